@@ -1,0 +1,48 @@
+// Bundles everything into dist/. With --package, also writes savewright.vsix.
+import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+mkdirSync("dist", { recursive: true });
+
+const common = { bundle: true, minify: true, logLevel: "warning", outdir: "dist" };
+// jsonc-parser's CommonJS build cannot be bundled.
+const forNode = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
+
+await Promise.all([
+  build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
+  existsSync("src/extension/main.ts") &&
+    build({
+      ...forNode,
+      entryPoints: { extension: "src/extension/main.ts", worker: "src/session/worker.ts" },
+      external: ["vscode"],
+    }),
+  existsSync("webview/main.tsx") &&
+    build({
+      ...common,
+      entryPoints: { webview: "webview/main.tsx" },
+      loader: { ".ttf": "file" },
+      assetNames: "[name]",
+    }),
+  writeProfileSchema(),
+]);
+chmodSync("dist/cli.js", 0o755);
+
+if (process.argv.includes("--package")) {
+  const { createVSIX } = await import("@vscode/vsce");
+  await createVSIX({
+    dependencies: false,
+    packagePath: "savewright.vsix",
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
+}
+
+async function writeProfileSchema() {
+  const { outputFiles } = await build({ ...forNode, entryPoints: ["src/core/profile/schema.ts"], write: false });
+  const module = { exports: {} };
+  new Function("module", "require", outputFiles[0].text)(module, createRequire(import.meta.url));
+  writeFileSync("dist/profile.schema.json", JSON.stringify(module.exports.profileJsonSchema(), null, 2));
+}

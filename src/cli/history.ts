@@ -1,0 +1,25 @@
+import { counted, SaveError } from "../core/problem";
+import { History } from "../disk/history";
+import { readBytes, readIfPresent } from "../disk/read";
+import { realPathOf, replaceFile } from "../disk/replace";
+import { EXIT } from "./context";
+import { printLine, say } from "./terminal";
+
+export async function history(file: string, options: { restore?: string; output?: string }): Promise<number> {
+  const versions = await new History().versionsOf(await realPathOf(file));
+  if (options.restore === undefined) {
+    if (versions.length === 0) say(`${file}: Savewright has not overwritten this file.`);
+    for (const { number, replacedAt, size } of versions)
+      printLine(`${number}  replaced ${replacedAt.toISOString()}  ${counted(size, "byte")}`);
+    return EXIT.fine;
+  }
+  const version = versions.find(({ number }) => String(number) === options.restore);
+  if (!version)
+    throw new SaveError(`its history has no version ${options.restore}`, "Leave out --restore to list them").inFile(
+      file,
+    );
+  const target = options.output ?? file;
+  await replaceFile(target, readIfPresent(target), readBytes(version.file));
+  say(`${target}: Restored version ${version.number}.`);
+  return EXIT.fine;
+}

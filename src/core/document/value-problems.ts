@@ -1,0 +1,92 @@
+import type { Problem, Severity } from "../problem";
+import { Place } from "../readable/place";
+import { preview } from "../readable/to-json";
+import type { Parsed } from "../syntax/syntax";
+import { keyIndex, positionOf } from "../value/keys";
+import { accepts, aType, INVALID, type Type } from "../value/type";
+import { type Container, type Flaw, isContainer, textValue, type Value } from "../value/value";
+
+const MAX_OF_EACH_SEVERITY = 100;
+
+/** The problems of single values, each at its path. Only the parts that the syntax suspects are built. */
+export function valueProblems(parsed: Parsed, allowObjects: boolean): (Problem & { path: string })[] {
+  const suspects = parsed.suspects();
+  const problems: (Problem & { path: string })[] = [];
+  const counts: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
+  const report = (flaws: Flaw[], place: Place): void => {
+    for (const flaw of flaws)
+      if (counts[flaw.severity]++ < MAX_OF_EACH_SEVERITY) problems.push({ ...flaw, path: place.path });
+  };
+  const visit = (value: Value, place: Place): void => {
+    if (!isContainer(value) || (value.origin && !anyWithin(suspects, value.origin.start, value.origin.end))) return;
+    for (let index = 0; index < value.entries.length; index++) {
+      const childPlace = place.child(value, index);
+      report(entryFlaws(value, index, allowObjects), childPlace);
+      visit(value.entries.at(index).value, childPlace);
+    }
+  };
+  if (suspects.length === 0) return problems;
+  report(ownFlaws(parsed.root, allowObjects), Place.ROOT);
+  visit(parsed.root, Place.ROOT);
+  const omitted = counts.error + counts.warning + counts.info - problems.length;
+  if (omitted) problems.push({ severity: "info", message: `${omitted} more problems are not listed.`, path: "" });
+  return problems;
+}
+
+function anyWithin(sorted: number[], start: number, end: number): boolean {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < start) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] < end;
+}
+
+/** What is wrong with one child of a container, not counting anything inside that child. */
+export function entryFlaws(container: Container, index: number, allowObjects: boolean): Flaw[] {
+  const { type, entries } = container;
+  const { key, value } = entries.at(index);
+  const flaws = ownFlaws(value, allowObjects);
+  if (value.type !== INVALID && !accepts(type.item, value.type)) {
+    flaws.push({
+      severity: "warning",
+      message: `This is ${aType(value.type)} inside ${aType(type)}. Type ${aType(type.item as Type)} over it.`,
+    });
+  }
+  if (!key) return flaws;
+  flaws.push(...ownFlaws(key, allowObjects));
+  if (!accepts(type.key, key.type)) {
+    flaws.push({
+      severity: "error",
+      message: `The game drops this entry, since its key is ${aType(key.type)} inside ${aType(type)}. Rename it.`,
+    });
+  }
+  if (keyIndex(entries).shadowed.has(index)) {
+    flaws.push({
+      severity: "warning",
+      message: `The key ${preview(key, 40)} is repeated, and the game uses the last value. Remove this one.`,
+    });
+  }
+  return flaws;
+}
+
+function ownFlaws(value: Value, allowObjects: boolean): Flaw[] {
+  const flaws = value.flaw ? [value.flaw] : [];
+  const name = allowObjects ? undefined : loadedCode(value);
+  if (name) {
+    const message = `This names the class or script ${name}. A game that allows objects in saves may run its code, and one that does not loses the value. If it belongs here, set "allowObjects" in the profile.`;
+    flaws.push({ severity: "warning", message });
+  }
+  return flaws;
+}
+
+/** The class or script that loading `value` would bring in. Key bindings are harmless. */
+function loadedCode(value: Value): string | undefined {
+  if (!isContainer(value)) return undefined;
+  const { type, entries } = value;
+  const name = type.className ?? type.item?.className ?? type.key?.className;
+  const script = type.className ? positionOf(entries, textValue("script")) : undefined;
+  const isScripted = script !== undefined && entries.at(script).value.kind !== "null";
+  return name?.startsWith("InputEvent") && !isScripted ? undefined : name;
+}

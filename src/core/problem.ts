@@ -1,0 +1,82 @@
+export type Severity = "error" | "warning" | "info";
+
+/** Where in a save something is: a path into its readable JSON, a byte, or both. */
+export interface Position {
+  path?: string;
+  offset?: number;
+  line?: number;
+  column?: number;
+}
+
+export interface Problem extends Position {
+  severity: Severity;
+  /** Whole sentences: the cause, then the remedy where there is one. */
+  message: string;
+}
+
+/** A failure that a person can act on. Whoever knows the file's name adds it with `inFile`. */
+export class SaveError extends Error {
+  file?: string;
+
+  constructor(
+    readonly reason: string,
+    readonly remedy: string,
+    readonly position: Position = {},
+  ) {
+    super(`${sentence(reason)} ${sentence(remedy)}`);
+  }
+
+  get problem(): Problem {
+    return { severity: "error", message: this.message, ...this.position };
+  }
+
+  inFile(file: string): this {
+    this.file ??= file;
+    return this;
+  }
+}
+
+/** Damage that no game could read past, whatever its format: the file is empty, zero-filled or cut short. */
+export class Damage extends SaveError {}
+
+/** The request is wrong rather than the save: a bad argument, patch or profile. */
+export class UsageError extends SaveError {}
+
+export function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
+}
+
+export function describePosition({ path, offset, line, column }: Position): string {
+  if (path !== undefined) return path === "" ? "the top level" : path;
+  const byte = offset === undefined ? "" : `byte ${offset}`;
+  if (line === undefined) return byte;
+  return `line ${line}, column ${column}${byte && ` (${byte})`}`;
+}
+
+export function describeProblem(problem: Problem, file = ""): string {
+  const where = [file, describePosition(problem)].filter(Boolean).join(", ");
+  return where ? `${where}: ${problem.message}` : problem.message;
+}
+
+export function describeError(error: unknown): string {
+  if (error instanceof SaveError) return describeProblem(error.problem, error.file);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `action`, and returns its SaveError instead of throwing it. */
+export function attempt<Result>(action: () => Result): Result | SaveError {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof SaveError) return error;
+    throw error;
+  }
+}
+
+export function shorten(text: string, length = 60): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+export function counted(count: number, one: string, several = `${one}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? one : several}`;
+}

@@ -1,0 +1,41 @@
+import type { Recipe } from "../checksum/recipe";
+import type { Structure } from "../document/document";
+import type { Operation } from "../patch/operation";
+import type { Summary } from "./summary";
+
+/** Everything known about one kind of save. docs/profiles.md describes each key. */
+export interface Format extends Structure {
+  /** The built-in profile that this is or extends, or else its syntax. */
+  id: string;
+  name?: string;
+  /** Null if the game is known to have none. */
+  checksum?: Recipe | null;
+  onMismatch?: "refuse" | "warn" | { refuseIf: string };
+  /** The types without which the game refuses a save. */
+  expect?: Record<string, "Dictionary" | "Array" | "String" | "number" | "number?">;
+  allowObjects?: boolean;
+  key?: { env: string };
+  version?: { at?: string; default?: number; current?: number };
+  migrations?: Migration[];
+  summary?: Summary;
+  /** The size in bytes above which a save is reported. */
+  budget?: number;
+}
+
+export interface Migration {
+  from: number;
+  to: number;
+  patch: Operation[];
+}
+
+/** One item of a profile's `saves`. What it leaves out comes from the built-in profile that it extends. */
+export interface ProfileEntry extends Partial<Omit<Format, "id">> {
+  files: string[];
+  extends?: string;
+}
+
+export interface Profile {
+  /** Where it was read from. */
+  file: string;
+  saves: ProfileEntry[];
+}

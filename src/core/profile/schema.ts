@@ -1,0 +1,114 @@
+import * as z from "zod";
+import type { Recipe } from "../checksum/recipe";
+import { OPERATION_NAMES } from "../patch/operation";
+import { SYNTAXES, type SyntaxName } from "../syntax";
+import { BUILT_IN_PROFILES } from "./built-in";
+import { SUMMARY_FIELDS, type Summary } from "./summary";
+
+const path = z.string().regex(/^(\/([^~]|~[01])*)?$/, "A path starts with a slash, as in /body/gold");
+const version = z.int().min(0);
+const syntax = z.enum(Object.keys(SYNTAXES) as SyntaxName[]).describe("How the bytes are read as values.");
+
+const operation = z.strictObject({
+  op: z.enum(OPERATION_NAMES),
+  path: path.describe("Where the operation applies. * stands for every child."),
+  from: path.optional().describe("For move and copy: the source."),
+  value: z.unknown().optional().describe("Readable JSON."),
+  to: z.string().optional().describe("For convert: a type, such as float or Array[int]."),
+  before: z.string().optional().describe("The key that the new one goes in front of."),
+});
+
+const migration = z.strictObject({
+  from: version,
+  to: version,
+  patch: z
+    .array(operation)
+    .describe("The operations that turn one version into the next. The version is set afterwards."),
+});
+
+const paths = z.union([path, z.array(path)]);
+const summarySchema: z.ZodType<Summary> = z
+  .strictObject({
+    ...Object.fromEntries(SUMMARY_FIELDS.map((field) => [field, paths.optional()])),
+    badges: z
+      .array(
+        z.strictObject({
+          label: z.string(),
+          at: path,
+          equals: z.union([z.string(), z.number(), z.boolean()]).optional(),
+        }),
+      )
+      .optional()
+      .describe("Shown when the value equals the one given, or else when it is true or above zero."),
+  })
+  .describe("Where the slot card finds its fields. Of a list of paths, the first that exists is used.");
+
+const recipe: z.ZodType<Recipe> = z.strictObject({
+  at: path.describe("The path of the digest."),
+  before: z.string().optional().describe("The key that a missing digest is put in front of."),
+  algorithm: z.enum(["sha256"]),
+  secret: z
+    .enum(["hmac"])
+    .optional()
+    .describe("What the game's key is used for. The key itself never goes in a profile."),
+  form: z.enum(["hex", "base64"]),
+  covers: z.union([
+    z.strictObject({ string: path.describe("The string whose text is hashed.") }),
+    z.strictObject({
+      serialiser: z.enum(["newtonsoft"]).describe("The game hashes its data as it serialises it again."),
+      blank: z.enum(["null", "omit"]).optional().describe("What stands in for the digest while hashing."),
+      layout: z.enum(["compact", "indented", "indented-crlf"]).optional(),
+    }),
+  ]),
+});
+
+export const entrySchema = z.strictObject({
+  files: z
+    .array(z.string().min(1))
+    .min(1)
+    .describe("Globs for the saves. They also match backups and migrated copies."),
+  extends: z
+    .enum(BUILT_IN_PROFILES.map(({ id }) => id))
+    .optional()
+    .describe("A built-in profile. Leave out to detect it."),
+  name: z.string().optional().describe("What the editor calls this kind of save."),
+  syntax: syntax.optional(),
+  embedded: z
+    .array(z.strictObject({ at: path, syntax }))
+    .optional()
+    .describe("Strings that hold a document of their own."),
+  checksum: recipe.nullable().optional().describe("How the game signs a save; null if it does not."),
+  onMismatch: z
+    .union([z.enum(["refuse", "warn"]), z.strictObject({ refuseIf: path })])
+    .optional()
+    .describe("What the game does when the checksum is wrong."),
+  expect: z
+    .record(path, z.enum(["Dictionary", "Array", "String", "number", "number?"]))
+    .optional()
+    .describe("The types without which the game refuses a save. With a ? the value may be missing."),
+  allowObjects: z.boolean().optional().describe("Objects and scripts belong in these saves, so they are not reported."),
+  key: z.strictObject({ env: z.string().min(1).describe("The environment variable that holds the key.") }).optional(),
+  version: z
+    .strictObject({
+      at: path.optional().describe("The path of the version number."),
+      default: version.optional().describe("The version of a save that states none."),
+      current: version.optional().describe("The version that the game writes now. It refuses anything newer."),
+    })
+    .optional(),
+  migrations: z.array(migration).optional(),
+  summary: summarySchema.optional(),
+  budget: z.int().positive().optional().describe("The size in bytes above which a save is reported as too large."),
+});
+
+export const profileSchema = z.strictObject({
+  $schema: z.string().optional(),
+  saves: z.array(entrySchema).describe("One item for each kind of save. The first whose files match is used."),
+});
+
+export function profileJsonSchema(): object {
+  return {
+    ...z.toJSONSchema(profileSchema, { target: "draft-7", io: "input" }),
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}

@@ -1,0 +1,69 @@
+import { looksWhole, nonFiniteNamed, sameDecimal, wholeText, withPoint } from "../value/number";
+import type { Site } from "../value/rules";
+import { ARRAY, aType, BOOL, DICTIONARY, FLOAT, INT, NULL, STRING, type Type } from "../value/type";
+import {
+  boolValue,
+  float32Value,
+  floatValue,
+  type IntValue,
+  intValue,
+  nullValue,
+  textValue,
+  type Value,
+} from "../value/value";
+import { inlineJson } from "./format";
+import { isJsonArray, isJsonNumber, type Json } from "./json";
+
+/** The type that untagged JSON has when nothing else gives it one. */
+export function writtenType(json: Json): Type {
+  if (json === null) return NULL;
+  if (typeof json === "boolean") return BOOL;
+  if (typeof json === "string") return STRING;
+  if (isJsonNumber(json)) return looksWhole(json.number) ? INT : FLOAT;
+  return isJsonArray(json) ? ARRAY : DICTIONARY;
+}
+
+export function checkRange(value: IntValue, { range }: Type, site: Site): IntValue {
+  if (range && (BigInt(value.text) < range.min || BigInt(value.text) > range.max)) {
+    site.refuse(`${value.text} does not fit ${range.label}`, `Use a number from ${range.min} to ${range.max}`);
+  }
+  return value;
+}
+
+/** `json` as a scalar of `type`, or undefined if it is another kind of thing. */
+export function scalarFromJson(json: Json, type: Type, site: Site): Value | undefined {
+  switch (type.kind) {
+    case "null":
+      return json === null ? nullValue() : undefined;
+    case "bool":
+      return typeof json === "boolean" ? boolValue(json) : undefined;
+    case "text":
+      return typeof json === "string" ? textValue(json, type) : undefined;
+    case "int": {
+      const text = isJsonNumber(json) ? wholeText(json.number) : undefined;
+      return text === undefined ? undefined : checkRange(intValue(text), type, site);
+    }
+    case "float": {
+      if (isJsonNumber(json)) return floatFromText(json.number, type, site);
+      const value = typeof json === "string" ? nonFiniteNamed(json) : undefined;
+      return value === undefined ? undefined : floatValue(value);
+    }
+    default:
+      return undefined;
+  }
+}
+
+function floatFromText(text: string, type: Type, site: Site): Value {
+  if (!type.float32) return floatValue(Number(text), withPoint(text));
+  const value = float32Value(Number(text));
+  if (!Number.isFinite(value.value)) {
+    site.refuse(`${text} does not fit a 32-bit float`, 'Use a number within ±3.4e38, or {"$float": "inf"}');
+  }
+  if (!sameDecimal(value.text, text))
+    site.note(`${text} is stored as ${value.text}, the nearest 32-bit float.`, "info");
+  return value;
+}
+
+export function misfit(json: Json, type: Type): string {
+  return `the value ${inlineJson(json, 40)} is not ${aType(type)}`;
+}

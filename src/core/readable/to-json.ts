@@ -1,0 +1,113 @@
+import { bytesOf } from "../value/bytes";
+import { keyIndex } from "../value/keys";
+import { nonFiniteNamed } from "../value/number";
+import { ARRAY, BYTES, DICTIONARY, STRING, STRING_NAME, type Type } from "../value/type";
+import { type Container, isContainer, type Value } from "../value/value";
+import { inlineJson } from "./format";
+import { itemAt, type Json, type Member, type Sequence } from "./json";
+
+/** A key that is not taken as the String it spells. */
+export const SPECIAL_KEY = /^(&|\$([A-Z]|int|float|bool|null))/;
+const MAX_INLINE_ITEMS = 8;
+const MAX_INLINE_WIDTH = 60;
+
+export const tagged = (type: Type, content: Json): Json => ({
+  members: [[`$${type.name}`, content] as const],
+  inline: true,
+});
+
+/** The readable JSON of `value`, built as it is read. `slot` is the type that its container gives. */
+export function toJson(value: Value, slot?: Type): Json {
+  if (value.kind === "float" && nonFiniteNamed(value.text) !== undefined) return tagged(value.type, value.text);
+  const content = contentOf(value);
+  return needsTag(value, slot) ? tagged(value.type, content) : content;
+}
+
+function needsTag({ kind, type }: Value, slot: Type | undefined): boolean {
+  if (kind === "opaque") return true;
+  if (slot && !slot.className) return slot.name !== type.name;
+  if (kind === "null") return false;
+  if (slot) return true;
+  return kind === "text"
+    ? type !== STRING
+    : (kind === "list" || kind === "dict") && type !== ARRAY && type !== DICTIONARY;
+}
+
+/** The readable JSON of `value` without its tag. */
+export function contentOf(value: Value): Json {
+  switch (value.kind) {
+    case "null":
+      return null;
+    case "bool":
+      return value.value;
+    case "int":
+      return { number: value.text };
+    case "float":
+      return nonFiniteNamed(value.text) === undefined ? { number: value.text } : value.text;
+    case "text":
+      return value.text;
+    case "opaque":
+      return toJson(value.content);
+    default:
+      return value.type === BYTES && !value.flaw ? bytesOf(value).toString("base64") : childrenOf(value);
+  }
+}
+
+/** The readable JSON of each of a container's values. */
+export function itemsOf({ entries, type }: Container): Sequence<Json> {
+  return { length: entries.length, at: (index) => toJson(entries.at(index).value, type.item) };
+}
+
+function childrenOf(container: Container): Json {
+  const { entries, type } = container;
+  const items = itemsOf(container);
+  if (container.kind === "dict") {
+    return {
+      members: { length: entries.length, at: (index): Member => [entryName(container, index), itemAt(items, index)] },
+    };
+  }
+  return {
+    items,
+    get inline() {
+      return type.fields !== undefined || isShort(container);
+    },
+  };
+}
+
+function isShort({ entries, type }: Container): boolean {
+  if (entries.length > MAX_INLINE_ITEMS) return false;
+  let width = 0;
+  for (const { value } of entries) {
+    if (isContainer(value) && !(type.packed && value.type.fields)) return false;
+    width += inlineJson(toJson(value, type.item), MAX_INLINE_WIDTH).length + 2;
+  }
+  return width <= MAX_INLINE_WIDTH;
+}
+
+/** How readable JSON spells `key`. `slot` is the key type that its dictionary gives. */
+export function keyName(key: Value, slot?: Type): string {
+  const given = slot?.name === key.type.name;
+  if (key.kind === "text" && key.type === STRING) {
+    return (given || !slot) && !SPECIAL_KEY.test(key.text) ? key.text : `$String(${key.text})`;
+  }
+  if (key.kind === "text" && key.type === STRING_NAME) {
+    return given && !SPECIAL_KEY.test(key.text) ? key.text : `&${key.text}`;
+  }
+  const content = inlineJson(contentOf(key));
+  const bare = key.type.fields ? content.slice(1, -1) : content;
+  return given ? bare : `$${key.type.name}(${bare})`;
+}
+
+/** The name of a container's child: its key, its component name or its index. */
+export function entryName(container: Container, index: number): string {
+  const key = container.entries.keyAt(index);
+  if (!key) return container.type.fields?.[index] ?? String(index);
+  const name = keyName(key, container.type.key);
+  const repeat = keyIndex(container.entries).shadowed.get(index);
+  return repeat ? `$Duplicate(${repeat}, ${name})` : name;
+}
+
+/** A value on one short line, for messages and previews. */
+export function preview(value: Value, limit = 60): string {
+  return inlineJson(toJson(value), limit);
+}

@@ -1,0 +1,19 @@
+import { applyPatch, type Patched } from "../patch/apply";
+import type { Json } from "../readable/json";
+import { isAnotherSave } from "../readable/resemblance";
+import { toJson } from "../readable/to-json";
+import type { Save } from "./save";
+
+/** The tree for the readable JSON of a whole save, in the format of `like`. */
+export function encodeLike(json: Json, like: Save, retype = false): Patched {
+  const isForeign = !retype && isAnotherSave(json, toJson(like.root), like.seal.path);
+  const { root, notes } = applyPatch(like.root, like.document.scope, [{ op: "replace", path: [], value: json }], {
+    retype: retype || isForeign,
+  });
+  if (isForeign)
+    notes.push({
+      severity: "info",
+      message: "The JSON is from another save, so its values are taken exactly as written.",
+    });
+  return { root, notes };
+}

@@ -1,0 +1,54 @@
+import type { ChecksumState } from "../checksum/seal";
+import type { Problem } from "../problem";
+import { pointerOf } from "../readable/place";
+import { formatTitle, type Save } from "./save";
+import { refusals, type Verdict, verdictOn } from "./verdict";
+import { versionOf } from "./version";
+
+/** The two questions about a save, each with its cause, and everything found on the way. */
+export interface Report {
+  format?: { id: string; title: string };
+  checksum: { state: ChecksumState; cause: string };
+  game: Verdict;
+  version?: number;
+  currentVersion?: number;
+  /** A key, or another key, might open or verify the save. */
+  keyMayHelp: boolean;
+  problems: Problem[];
+}
+
+export function checkValues({ document, format }: Save): Problem[] {
+  return document.valueProblems(format.allowObjects ?? false);
+}
+
+/** `valueProblems` comes from `checkValues`; without it the report is what opening alone shows. */
+export function reportOn(save: Save, valueProblems?: Problem[]): Report {
+  const { seal, format, root, document } = save;
+  const general = new Set([...refusals(save), ...sealProblems(save), ...document.problems]);
+  return {
+    format: { id: format.id, title: formatTitle(save) },
+    checksum: { state: seal.state, cause: seal.cause },
+    game: verdictOn(save, valueProblems),
+    version: versionOf(root, format),
+    currentVersion: format.version?.current,
+    keyMayHelp: !!format.checksum?.secret && seal.state !== "match",
+    problems: [...general, ...(valueProblems ?? [])],
+  };
+}
+
+function sealProblems({ seal, format }: Save): Problem[] {
+  const path = seal.path && pointerOf(seal.path);
+  const problem = (severity: Problem["severity"], remedy: string): Problem[] => [
+    { severity, message: `${seal.cause} ${remedy}`, path },
+  ];
+  switch (seal.state) {
+    case "mismatch":
+      return problem("error", "Sign it again if the change was meant; otherwise restore a backup.");
+    case "needs-key":
+      return problem("warning", `Enter it in the editor, or set ${format.key?.env ?? "SAVEWRIGHT_KEY"}.`);
+    case "unknown":
+      return problem("warning", 'Give the recipe in the profile, or "checksum": null if there is none.');
+    default:
+      return seal.state === "absent" && format.checksum ? problem("warning", "Sign the save to add one.") : [];
+  }
+}

@@ -1,0 +1,106 @@
+import { parsePath, valueAt } from "../patch/path";
+import { counted, describeProblem, type Problem } from "../problem";
+import type { Format } from "../profile/format";
+import { aType } from "../value/type";
+import { isNumber, type Value } from "../value/value";
+import type { Save } from "./save";
+import { versionOf } from "./version";
+
+export type GameState = "loads" | "warns" | "refuses" | "unknown";
+
+/** What the game would do with a save. */
+export interface Verdict {
+  state: GameState;
+  cause: string;
+}
+
+/** The reasons, apart from the checksum, for which the game turns a save away whole. */
+export function refusals(save: Save): Problem[] {
+  const { root, format, document } = save;
+  const unreadable = document.problems.filter(({ severity }) => severity === "error");
+  if (unreadable.length) return unreadable;
+  const problems: Problem[] = [];
+  for (const [path, wanted] of Object.entries(format.expect ?? {})) {
+    const value = valueAt(root, parsePath(path));
+    if (meets(value, wanted)) continue;
+    const found = value ? (value.flaw ? "unreadable" : aType(value.type)) : "missing";
+    problems.push({
+      severity: "error",
+      message: `The game needs a ${wanted.replace("?", "")} here, but it is ${found}. Correct it, or restore a backup.`,
+      path,
+    });
+  }
+  const [version, current] = [versionOf(root, format), format.version?.current];
+  if (version !== undefined && current !== undefined && version > current) {
+    const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
+    problems.push({ severity: "error", message, path: format.version?.at });
+  }
+  return problems;
+}
+
+function meets(value: Value | undefined, wanted: NonNullable<Format["expect"]>[string]): boolean {
+  if (!value) return wanted.endsWith("?");
+  return wanted.startsWith("number") ? isNumber(value) : value.type.base === wanted;
+}
+
+/** The game hashes its own serialisation, which depends on types that the file does not show. */
+export function hashesOwnText({ checksum }: Format): boolean {
+  return !!checksum && "serialiser" in checksum.covers;
+}
+
+/** `valueProblems` is undefined while the values have not been checked. */
+export function verdictOn(save: Save, valueProblems: Problem[] | undefined): Verdict {
+  const [refusal] = refusals(save);
+  if (refusal) return { state: "refuses", cause: describeProblem(refusal) };
+  const bySeal = sealVerdict(save);
+  if (bySeal) return bySeal;
+  if (!valueProblems) return { state: "unknown", cause: "Its values are still being checked." };
+  const losses = valueProblems.filter(({ severity }) => severity === "error");
+  if (losses.length) {
+    return {
+      state: "warns",
+      cause: `It loads, but ${counted(losses.length, "value is", "values are")} lost or changed, first at ${losses[0].path}.`,
+    };
+  }
+  return versionVerdict(save);
+}
+
+function sealVerdict({ seal, format, root }: Save): Verdict | undefined {
+  if (seal.state === "match" || (seal.state === "absent" && !format.checksum)) return undefined;
+  if (seal.state === "needs-key") return { state: "unknown", cause: "The checksum cannot be checked without the key." };
+  if (seal.state === "unknown") return { state: "unknown", cause: "It depends on a checksum that cannot be checked." };
+  const fault = seal.state === "absent" ? "a missing checksum" : "a wrong checksum";
+  const { onMismatch } = format;
+  if (!onMismatch) return { state: "unknown", cause: `The profile does not say what the game does about ${fault}.` };
+  const flag = typeof onMismatch === "object" ? valueAt(root, parsePath(onMismatch.refuseIf)) : undefined;
+  const refuses = onMismatch === "refuse" || (flag?.kind === "bool" && flag.value);
+  const condition =
+    typeof onMismatch === "object" ? `, since ${onMismatch.refuseIf} is ${refuses ? "true" : "not true"}` : "";
+  const rule = `The game ${refuses ? "refuses" : "warns of"} ${fault}${condition}.`;
+  if (seal.state === "mismatch" && hashesOwnText(format)) {
+    const unless =
+      "It passes only if loading undoes the change, as it does for spelling or member order, or if the game has another key.";
+    return { state: "unknown", cause: `Probably ${refuses ? "refused" : "loaded with a warning"}. ${rule} ${unless}` };
+  }
+  return { state: refuses ? "refuses" : "warns", cause: rule };
+}
+
+function versionVerdict({ format, root, document }: Save): Verdict {
+  const [version, current] = [versionOf(root, format), format.version?.current];
+  const isOld = version !== undefined && current !== undefined && version < current;
+  const unknowns = [
+    !document.syntax.reader && "No profile says how the game reads this file.",
+    hashesOwnText(format) &&
+      (isOld
+        ? `Version ${version} may lack members that loading adds before the game checks the digest.`
+        : "It loads if the game wrote it, or after edits that are safe for any C# type. The game hashes its own re-serialised text, which cannot be confirmed without those types."),
+    format.version && version === undefined && "Its version is not a number.",
+    version !== undefined &&
+      current === undefined &&
+      `No profile gives the game's current version, so version ${version} may be too new.`,
+  ].filter(Boolean);
+  if (unknowns.length) return { state: "unknown", cause: `Nothing is wrong with it. ${unknowns.join(" ")}` };
+  if (version === undefined) return { state: "loads", cause: "Every value is readable." };
+  const age = isOld ? `older than the game's ${current}, so the game migrates it` : "the current one";
+  return { state: "loads", cause: `Every value is readable, and version ${version} is ${age}.` };
+}

@@ -1,0 +1,127 @@
+import type { Signed } from "../checksum/seal";
+import { type Path, valueAt } from "../patch/path";
+import { attempt, describeProblem, type Problem, SaveError } from "../problem";
+import { Place, pointerOf } from "../readable/place";
+import { unconfirmedEdits } from "../syntax/unity/safe-edits";
+import { sameSource, sameValue } from "../value/equal";
+import { isContainer, isRun, type Value } from "../value/value";
+import { openAs, type Save } from "./save";
+import { hashesOwnText, refusals } from "./verdict";
+
+/** Something that the user must accept before the bytes are written. */
+export interface Concern extends Problem {
+  /** `seal`: the signature is in question. `refusal`: the game will not load it. `edit`: the game may respell it. */
+  kind: "seal" | "refusal" | "edit";
+}
+
+/** New bytes for a save, signed and read back, but not yet on disk. */
+export interface Draft {
+  /** The save as it will be. Its tree still shares everything untouched with the old one. */
+  save: Save;
+  /** The same bytes, opened afresh. */
+  reopened: Save;
+  concerns: Concern[];
+}
+
+const MAX_LISTED_EDITS = 20;
+
+/** Encodes and signs `root`. With `resign`, an unedited save is signed too if its checksum is wrong. */
+export function draftOf(save: Save, root: Value, resign = false): Draft {
+  const { seal, format } = save;
+  if (sameValue(root, save.root) && (!resign || seal.state === "match")) return { save, reopened: save, concerns: [] };
+  if (resign && !seal.sign) throw cannotSign(save);
+  // A save that has no checksum gets one only when asked, or when the game would refuse it without.
+  const signs = seal.state !== "absent" || resign || format.onMismatch === "refuse";
+  const signed: Signed = (signs && seal.sign?.(root)) || { root, bytes: save.document.write(root) };
+  const reopened = readBack(save, signed, signs && seal.sign !== undefined);
+  return {
+    save: { ...reopened, root: signed.root, document: save.document, seal: { ...reopened.seal, sign: seal.sign } },
+    reopened,
+    concerns: [
+      ...sealConcerns(save, signed, signs),
+      ...refusals(reopened).map(
+        (problem): Concern => ({
+          ...problem,
+          kind: "refusal",
+          message: `The game will refuse the result. ${problem.message}`,
+        }),
+      ),
+      ...editConcerns(save, root, signed),
+    ],
+  };
+}
+
+function cannotSign({ seal, format }: Save): SaveError {
+  if (format.checksum)
+    return new SaveError("it cannot be signed without the game's key", `Set ${format.key?.env ?? "SAVEWRIGHT_KEY"}`);
+  return new SaveError(seal.cause, "To sign it, give the game's recipe in a profile");
+}
+
+function readBack(save: Save, { root, bytes }: Signed, isSigned: boolean): Save {
+  const failure = (detail: string): SaveError =>
+    new SaveError(
+      `the new content does not read back as it should (${detail})`,
+      "Nothing was written; undo the last edit and report this",
+    );
+  const reopened = attempt(() => openAs(save.format, bytes, save.options));
+  if (reopened instanceof SaveError) throw failure(describeProblem(reopened.problem));
+  if (isSigned && reopened.seal.state !== "match") throw failure(reopened.seal.cause);
+  const difference = firstDifference(root, reopened.root, Place.ROOT, save.document.unopened);
+  if (difference) throw failure(`it differs at ${difference.path || "the top level"}`);
+  return reopened;
+}
+
+/** Compares what was spelled anew. Untouched runs were copied, so only their number is checked. */
+function firstDifference(intended: Value, found: Value, place: Place, skipped: Path[]): Place | undefined {
+  if (sameSource(intended, found) || skipped.some((path) => pointerOf(path) === place.path)) return undefined;
+  if (!isContainer(intended) || !isContainer(found)) return sameValue(intended, found) ? undefined : place;
+  if (intended.type.name !== found.type.name || intended.entries.length !== found.entries.length) return place;
+  let index = 0;
+  for (const piece of intended.entries.pieces) {
+    if (isRun(piece)) {
+      index += piece.to - piece.from;
+      continue;
+    }
+    const { key, value } = found.entries.at(index);
+    const childPlace = place.child(intended, index++);
+    const difference =
+      piece.key && key && !sameValue(piece.key, key)
+        ? childPlace
+        : firstDifference(piece.value, value, childPlace, skipped);
+    if (difference) return difference;
+  }
+  return undefined;
+}
+
+function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): Concern[] {
+  const concern = (message: string): Concern[] => [
+    { kind: "seal", severity: "warning", message: [message, assumption].filter(Boolean).join(" ") },
+  ];
+  switch (seal.state) {
+    case "match":
+      return [];
+    case "mismatch":
+      return concern(`The checksum did not match. ${seal.cause} Signing it makes the game accept those changes too.`);
+    case "needs-key":
+      return concern("Without the key the old digest stays, so the checksum will no longer match.");
+    case "unknown":
+      return concern(`${seal.cause} It stays as it is, so the game may reject the save.`);
+    default:
+      return signs && seal.sign ? concern(`${seal.cause} One is added.`) : [];
+  }
+}
+
+function editConcerns({ format, seal, root: before }: Save, root: Value, signed: Signed): Concern[] {
+  if (!hashesOwnText(format) || !seal.path) return [];
+  const [carried, computed] = [valueAt(root, seal.path), valueAt(signed.root, seal.path)];
+  // Content that brings its own right digest was signed by the game, not edited.
+  if (signed.root !== root && carried && computed && sameValue(carried, computed)) return [];
+  const concerns: Concern[] = [];
+  for (const doubt of unconfirmedEdits(before, root)) {
+    if (doubt.path === pointerOf(seal.path)) continue;
+    if (concerns.length === MAX_LISTED_EDITS)
+      return [...concerns, { kind: "edit", severity: "warning", message: "There are more edits like these." }];
+    concerns.push({ ...doubt, kind: "edit", message: `Not confirmed to load. ${doubt.message}` });
+  }
+  return concerns;
+}

@@ -1,0 +1,28 @@
+import { decimalOf, sameDecimal, shortestFloat } from "../../value/number";
+import type { Site } from "../../value/rules";
+import { type FloatValue, floatValue, type TextValue } from "../../value/value";
+import { admitWellFormed } from "../json/rules";
+import { readGodotNumber, spellGodotNumber } from "./numbers";
+
+export function admitGodotText(value: TextValue, site: Site): TextValue {
+  if (value.text.includes("\0")) site.refuse("a Godot string cannot hold U+0000", "Remove that character");
+  return admitWellFormed(value, site);
+}
+
+/** The double that Godot will load from text for `value`, spelled as it will then be shown. */
+export function admitGodotFloat(value: FloatValue, site: Site): FloatValue {
+  if (!Number.isFinite(value.value)) return floatValue(value.value);
+  const loaded = readGodotNumber(spellGodotNumber(value.value, value.text));
+  const isRounded = decimalOf(value.text).digits.length > 17 && !sameDecimal(value.text, shortestFloat(loaded));
+  const spelling = spellGodotNumber(loaded, Object.is(loaded, value.value) ? value.text : shortestFloat(loaded));
+  if (!Object.is(loaded, value.value) || (isRounded && spelling !== value.text)) {
+    site.note(`Godot cannot read ${value.text} exactly; it will load as ${shortestFloat(loaded)}.`);
+  }
+  return floatValue(loaded, Object.is(Number(spelling), loaded) ? spelling : shortestFloat(loaded));
+}
+
+/** Bytes that are not UTF-8, as Godot decodes them. Unlike others it takes F5 to F7 to start a character. */
+export function decodeStrayBytes(bytes: Buffer): string {
+  const usual = bytes.toString("latin1").replace(/[\xf5-\xf7][\x80-\xbf]{1,2}(?![\x80-\xbf])/g, "\xff");
+  return Buffer.from(usual, "latin1").toString();
+}

@@ -1,0 +1,200 @@
+import { Damage, SaveError, shorten } from "../../problem";
+import { positionIn } from "../position";
+import type { Quirk } from "./dialect";
+
+export const QUOTE = 0x22;
+export const APOSTROPHE = 0x27;
+export const COMMA = 0x2c;
+export const MINUS = 0x2d;
+export const POINT = 0x2e;
+export const ZERO = 0x30;
+export const COLON = 0x3a;
+export const OPEN_BRACKET = 0x5b;
+export const BACKSLASH = 0x5c;
+export const CLOSE_BRACKET = 0x5d;
+export const OPEN_BRACE = 0x7b;
+export const CLOSE_BRACE = 0x7d;
+const SLASH = 0x2f;
+const NEWLINE = 0x0a;
+
+function byteTable(test: (character: string) => boolean): Uint8Array {
+  return Uint8Array.from({ length: 256 }, (_, byte) => Number(test(String.fromCharCode(byte))));
+}
+
+const IN_WORD = byteTable((character) => /[\w$.+\-\x80-\xff]/.test(character));
+const SHORT_ESCAPE = byteTable((character) => '"\\bfnrt'.includes(character));
+const IS_SPACE = byteTable((character) => " \t\n\r".includes(character));
+
+export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= 0x39;
+export const isOpener = (byte: number): boolean => byte === OPEN_BRACE || byte === OPEN_BRACKET;
+export const isQuote = (byte: number): boolean => byte === QUOTE || byte === APOSTROPHE;
+
+/** The first of these that a word matches says which quirk it is. */
+const ODD_WORDS: [RegExp, Quirk | undefined][] = [
+  [/^-?(0|[1-9]\d*)(\.\d+)?[eE][+-]?\d+$/, undefined],
+  [/^-?0\d+(\.\d*)?([eE][+-]?\d+)?$/, "leadingZero"],
+  [/^-?\d+\.([eE][+-]?\d+)?$/, "endsInPoint"],
+  [/^\.\d+([eE][+-]?\d+)?$/, "startsWithPoint"],
+  [/^-\.\d+([eE][+-]?\d+)?$/, "minusPoint"],
+  [/^0[xX][\da-fA-F]+$/, "hex"],
+  [/^(NaN|-?Infinity|nan|-?inf)$/, "nonFinite"],
+];
+
+export const CUT_REMEDY = "If the game was still saving, open it again; otherwise restore a backup";
+
+/** Finds where tokens end. Each method takes the offset at which one starts. */
+export class Lexer {
+  /** The first offset of each quirk met so far. */
+  readonly quirks = new Map<Quirk, number>();
+  hasSpace = false;
+  /** There is a `\u` or `\/`, which writers use or avoid as they see fit. */
+  hasOptionalEscape = false;
+
+  constructor(readonly bytes: Buffer) {}
+
+  note(quirk: Quirk, offset: number): void {
+    if (!this.quirks.has(quirk)) this.quirks.set(quirk, offset);
+  }
+
+  skipSpace(offset: number): number {
+    const byte = this.bytes[offset];
+    return byte > 0x20 && byte !== SLASH ? offset : this.skipSpaceAndComments(offset);
+  }
+
+  private skipSpaceAndComments(from: number): number {
+    const { bytes } = this;
+    let offset = from;
+    while (offset < bytes.length) {
+      const byte = bytes[offset];
+      if (IS_SPACE[byte]) offset++;
+      else if (byte > 0 && byte < 0x20) this.note("controlSpace", offset++);
+      else if (byte === SLASH && (bytes[offset + 1] === SLASH || bytes[offset + 1] === 0x2a)) {
+        this.note("comment", offset);
+        const isLine = bytes[offset + 1] === SLASH;
+        const end = isLine ? bytes.indexOf(NEWLINE, offset) : bytes.indexOf("*/", offset + 2);
+        if (end < 0 && !isLine) throw this.cutShort("a comment", offset);
+        offset = end < 0 ? bytes.length : end + (isLine ? 1 : 2);
+      } else break;
+    }
+    if (offset > from) this.hasSpace = true;
+    return offset;
+  }
+
+  stringEnd(start: number): number {
+    const { bytes } = this;
+    const { length } = bytes;
+    const quote = bytes[start];
+    if (quote !== QUOTE) this.note("singleQuotes", start);
+    for (let offset = start + 1; offset < length; ) {
+      const byte = bytes[offset++];
+      if (byte > APOSTROPHE) {
+        if (byte === BACKSLASH) offset = SHORT_ESCAPE[bytes[offset]] ? offset + 1 : this.escapeEnd(offset - 1, quote);
+      } else if (byte === quote) return offset;
+      else if (byte < 0x20) this.note(byte ? "rawControl" : "rawZero", offset - 1);
+    }
+    throw this.cutShort("a string", start);
+  }
+
+  private escapeEnd(start: number, quote: number): number {
+    const letter = this.bytes[start + 1];
+    this.hasOptionalEscape = true;
+    if (letter === 0x75) {
+      const unit = hexUnit(this.bytes, start);
+      if (unit < 0) this.note("unknownEscape", start);
+      if ((unit & 0xfc00) === 0xd800 && (hexUnit(this.bytes, start + 6) & 0xfc00) === 0xdc00) return start + 12;
+      if ((unit & 0xf800) === 0xd800) this.note("loneSurrogate", start);
+    } else if (letter !== SLASH && letter !== quote) {
+      this.note(letter === APOSTROPHE ? "escapedApostrophe" : "unknownEscape", start);
+    }
+    return start + 2;
+  }
+
+  wordEnd(start: number): number {
+    let offset = start;
+    while (offset < this.bytes.length && IN_WORD[this.bytes[offset]]) offset++;
+    return offset;
+  }
+
+  /** The end of a number, `true`, `false` or `null`. */
+  literalEnd(start: number): number {
+    const { bytes } = this;
+    let offset = bytes[start] === MINUS ? start + 1 : start;
+    if (isDigit(bytes[offset])) {
+      if (bytes[offset++] !== ZERO) while (isDigit(bytes[offset])) offset++;
+      if (bytes[offset] === POINT && isDigit(bytes[offset + 1])) {
+        offset += 2;
+        while (isDigit(bytes[offset])) offset++;
+      }
+      if (!IN_WORD[bytes[offset]]) return offset;
+    } else {
+      const word = KEYWORDS.get(bytes[start]);
+      if (word && spells(bytes, start, word) && !IN_WORD[bytes[start + word.length]]) return start + word.length;
+    }
+    return this.oddLiteralEnd(start);
+  }
+
+  private oddLiteralEnd(start: number): number {
+    const end = this.wordEnd(start);
+    const word = this.bytes.toString("latin1", start, Math.min(end, start + 1000));
+    const match = end - start <= 1000 && ODD_WORDS.find(([pattern]) => pattern.test(word));
+    if (!match) throw end === this.bytes.length ? this.cutShort("a value", start) : this.unexpected(start, "a value");
+    if (match[1]) this.note(match[1], start);
+    return end;
+  }
+
+  /** The end of any token but a bracket, in text that has been scanned. */
+  tokenEnd(start: number): number {
+    return isQuote(this.bytes[start]) ? this.stringEnd(start) : this.wordEnd(start);
+  }
+
+  /** How many zero bytes the text ends with. */
+  zerosAtEnd(): number {
+    let end = this.bytes.length;
+    while (end > 0 && this.bytes[end - 1] === 0) end--;
+    return this.bytes.length - end;
+  }
+
+  cutShort(inside: string, start: number): SaveError {
+    const zeros = this.zerosAtEnd();
+    const ending = zeros ? `turns into ${zeros} zero bytes` : "is cut short";
+    return new Damage(`the text ${ending} inside ${inside} that starts at byte ${start}`, CUT_REMEDY, {
+      offset: this.bytes.length - zeros,
+    });
+  }
+
+  unexpected(offset: number, wanted: string): SaveError {
+    const found = this.bytes.toString(
+      "utf8",
+      offset,
+      Math.min(offset + 40, Math.max(offset + 1, this.wordEnd(offset))),
+    );
+    return new SaveError(
+      `${wanted} should come here, but the text has ${JSON.stringify(shorten(found, 20))}`,
+      "Correct it in a text editor, or restore a backup",
+      positionIn(this.bytes, offset),
+    );
+  }
+}
+
+const KEYWORDS = new Map(["true", "false", "null"].map((word) => [word.charCodeAt(0), word]));
+
+/** Whether the bytes at `offset` are the ASCII `text`. */
+export function spells(bytes: Buffer, offset: number, text: string): boolean {
+  for (let index = 0; index < text.length; index++) if (bytes[offset + index] !== text.charCodeAt(index)) return false;
+  return true;
+}
+
+const HEX_DIGIT = Int8Array.from({ length: 256 }, (_, byte) =>
+  "0123456789abcdef".indexOf(String.fromCharCode(byte).toLowerCase()),
+);
+
+/** The UTF-16 unit of the `\uXXXX` at `offset`, or -1 if there is none. */
+export function hexUnit(bytes: Buffer, offset: number): number {
+  if (bytes[offset] !== BACKSLASH || bytes[offset + 1] !== 0x75 || offset + 6 > bytes.length) return -1;
+  let unit = 0;
+  for (let at = offset + 2; at < offset + 6; at++) {
+    if (HEX_DIGIT[bytes[at]] < 0) return -1;
+    unit = unit * 16 + HEX_DIGIT[bytes[at]];
+  }
+  return unit;
+}

@@ -1,0 +1,176 @@
+import { SaveError } from "../../problem";
+import { storedEntries } from "../../value/entries";
+import { JSON_NUMBER, looksWhole, shortestFloat } from "../../value/number";
+import type { Rules } from "../../value/rules";
+import { ARRAY, aType, DICTIONARY, STRING } from "../../value/type";
+import {
+  boolValue,
+  containerValue,
+  floatValue,
+  intValue,
+  nullValue,
+  type Origin,
+  textValue,
+  type Value,
+} from "../../value/value";
+import type { Parsed, Syntax } from "../syntax";
+import type { Notation, TextWriter } from "../text-writer";
+import { JsonChildren, Tokens } from "./children";
+import type { Dialect } from "./dialect";
+import { JsonDocument, type Meaning } from "./document";
+import { isOpener, isQuote, OPEN_BRACE } from "./lexer";
+import { RepeatFinder } from "./repeats";
+import { Cursor, type JsonText, type Span } from "./scan";
+import { hasEscape, respellString, spellString, stringBytes, stringText } from "./strings";
+
+const NON_FINITE: Record<string, number> = {
+  NaN,
+  nan: NaN,
+  Infinity,
+  inf: Infinity,
+  "-Infinity": -Infinity,
+  "-inf": -Infinity,
+};
+
+/** A float keeps the file's spelling if that is JSON and means what the reader makes of it. */
+export function readFloat(word: string, dialect: Dialect, origin?: Origin): Value {
+  const value = NON_FINITE[word] ?? dialect.readNumber(word);
+  const isTrue = JSON_NUMBER.test(word) && !looksWhole(word) && Object.is(value, Number(word));
+  return floatValue(value, isTrue ? word : shortestFloat(value), origin);
+}
+
+/** `true`, `false`, `null` or a number. */
+export function readLiteral(word: string, dialect: Dialect, origin?: Origin): Value {
+  if (word === "null") return nullValue(origin);
+  if (word === "true" || word === "false") return boolValue(word === "true", origin);
+  if (/^-?(0|[1-9]\d*)$/.test(word)) return intValue(word, origin);
+  const [, sign, digits] = /^(-?)(0[xX][\da-fA-F]+|\d+)$/.exec(word) ?? [];
+  if (!digits) return readFloat(word, dialect, origin);
+  const size = BigInt(dialect.octal && /^0[0-7]+$/.test(digits) ? `0o${digits}` : digits);
+  return intValue(String(sign ? -size : size), origin);
+}
+
+export function cannotHold(value: Value, holder: string): SaveError {
+  return new SaveError(`${holder} cannot hold ${aType(value.type)}`, "Use a value of another type");
+}
+
+/** JSON that means itself. */
+export class PlainJson implements Syntax, Meaning, Notation {
+  readonly notation: Notation = this;
+  /** A bare name is a key but no value, so keys have a notation of their own. */
+  private readonly keys: Notation = {
+    spell: (key, writer) => this.spell(key, writer),
+    inside: (...args) => this.inside(...args),
+  };
+
+  readonly quoting: Parsed["quoting"] = {
+    contentOf: ({ bytes, start, end }) => stringBytes(bytes, start, end, this.dialect),
+    respell: ({ bytes, start, end }, oldContent, content) => {
+      const token = respellString(bytes.subarray(start, end), oldContent, content, this.dialect);
+      return { notation: this, bytes: token, start: 0, end: token.length };
+    },
+  };
+  readonly rules: Rules;
+  readonly reader?: string;
+  readonly marks: Syntax["marks"];
+
+  constructor(
+    readonly title: string,
+    readonly dialect: Dialect,
+  ) {
+    this.rules = dialect.rules;
+    this.reader = dialect.reader;
+    this.marks = { utf8: true, utf16: dialect.readsUtf16 ?? false };
+  }
+
+  parse(bytes: Buffer): JsonDocument {
+    return new JsonDocument(bytes, this.dialect, this);
+  }
+
+  read(text: JsonText, span: Span): Value {
+    const { bytes } = text;
+    const { start, end } = span;
+    const origin = { notation: this, bytes, start, end };
+    if (isQuote(bytes[start]))
+      return end - start > LONG_STRING ? new LongString(origin, this.dialect) : this.readString(origin);
+    if (!isOpener(bytes[start])) return readLiteral(bytes.toString("latin1", start, end), this.dialect, origin);
+    const isDict = bytes[start] === OPEN_BRACE;
+    const children = new JsonChildren(new Tokens(text, span), {
+      notation: this,
+      outer: span,
+      stride: isDict ? 2 : 1,
+      key: isDict
+        ? (key) => this.readString({ notation: this.keys, bytes, start: key.start, end: key.end })
+        : undefined,
+      value: (tokens, index) => this.read(text, tokens.at(index)),
+    });
+    return containerValue(isDict ? DICTIONARY : ARRAY, storedEntries(children), origin);
+  }
+
+  private readString(origin: Origin): Value {
+    return textValue(stringText(origin.bytes, origin.start, origin.end, this.dialect), STRING, origin);
+  }
+
+  spell(value: Value, writer: TextWriter): void {
+    if (value.kind === "null") writer.text("null");
+    else if (value.kind === "bool") writer.text(String(value.value));
+    else if (value.kind === "int") writer.text(value.text);
+    else if (value.kind === "float") writer.text(this.dialect.spellFloat(value.value, value.text));
+    else if (value.kind === "text" && value.type === STRING)
+      writer.text(spellString(value.text, this.dialect.alsoEscapes));
+    else if (value.kind === "list" && value.type === ARRAY) writer.entries("[", "]", value, this);
+    else if (value.kind === "dict" && value.type === DICTIONARY) writer.entries("{", "}", value, this);
+    else throw cannotHold(value, "plain JSON");
+  }
+
+  inside(...[, writer]: Parameters<Notation["inside"]>): ReturnType<Notation["inside"]> {
+    return { key: this.keys, value: this, between: writer.style.colon };
+  }
+
+  suspects(text: JsonText, root: Span): number[] {
+    const { bytes } = text;
+    const found: number[] = [];
+    const repeats = new RepeatFinder();
+    const visit = (container: Span): void => {
+      const isDict = bytes[container.start] === OPEN_BRACE;
+      if (!isDict && !text.holdsContainers(container.record)) return;
+      const cursor = new Cursor(text, container);
+      const keys = repeats.open();
+      while (cursor.next()) {
+        if (isDict) {
+          const { start, end } = cursor;
+          if (!isQuote(bytes[start])) repeats.add(bytes, start, end);
+          else if (!text.hasOptionalEscape || !hasEscape(bytes, start, end)) repeats.add(bytes, start + 1, end - 1);
+          else {
+            const key = stringBytes(bytes, start, end, this.dialect);
+            repeats.add(key, 0, key.length);
+          }
+          cursor.next();
+        }
+        if (isOpener(bytes[cursor.start])) visit(cursor);
+      }
+      if (repeats.close(keys)) found.push(container.start);
+    };
+    if (isOpener(bytes[root.start])) visit(root);
+    return found;
+  }
+}
+
+const LONG_STRING = 4096;
+
+/** A string that is decoded only if someone reads it, since it may be a whole document. */
+class LongString {
+  readonly kind = "text";
+  readonly type = STRING;
+  private decoded?: string;
+
+  constructor(
+    readonly origin: Origin,
+    private readonly dialect: Dialect,
+  ) {}
+
+  get text(): string {
+    this.decoded ??= stringText(this.origin.bytes, this.origin.start, this.origin.end, this.dialect);
+    return this.decoded;
+  }
+}

@@ -1,0 +1,55 @@
+import { positionOf } from "./keys";
+import { sameDecimal } from "./number";
+import type { Container, Entry, Value } from "./value";
+
+/** True if both were read from the same bytes, which spares reading them. False says nothing. */
+export function sameSource(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  const [first, second] = [a.origin, b.origin];
+  if (!first || !second || first.notation !== second.notation) return false;
+  if (first.bytes === second.bytes && first.start === second.start) return first.end === second.end;
+  return (
+    first.end - first.start === second.end - second.start &&
+    first.bytes.compare(second.bytes, second.start, second.end, first.start, first.end) === 0
+  );
+}
+
+/** Same types and values; spelling does not count. Key order counts unless `anyOrder`. */
+export function sameValue(a: Value, b: Value, anyOrder = false): boolean {
+  if (a.type.name !== b.type.name) return false;
+  switch (a.kind) {
+    case "null":
+      return true;
+    case "bool":
+      return a.value === (b as typeof a).value;
+    case "int":
+    case "text":
+      return a.text === (b as typeof a).text;
+    case "float": {
+      const other = b as typeof a;
+      return Object.is(a.value, other.value) && (!Number.isFinite(a.value) || sameDecimal(a.text, other.text));
+    }
+    case "opaque":
+      return sameValue(a.content, (b as typeof a).content);
+    default:
+      return sameSource(a, b) || sameEntries(a, b as Container, anyOrder);
+  }
+}
+
+export function sameEntry(a: Entry, b: Entry, anyOrder = false): boolean {
+  return (!a.key || !b.key || sameValue(a.key, b.key)) && sameValue(a.value, b.value, anyOrder);
+}
+
+function sameEntries(a: Container, b: Container, anyOrder: boolean): boolean {
+  if (a.entries.length !== b.entries.length) return false;
+  for (let index = 0; index < a.entries.length; ) {
+    const shared = a.entries.sharedWith(b.entries, index, index);
+    if (!shared) {
+      const entry = a.entries.at(index);
+      const counterpart = anyOrder && entry.key ? positionOf(b.entries, entry.key) : index;
+      if (counterpart === undefined || !sameEntry(entry, b.entries.at(counterpart), anyOrder)) return false;
+    }
+    index += shared || 1;
+  }
+  return true;
+}

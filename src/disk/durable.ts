@@ -1,0 +1,64 @@
+import { randomBytes } from "node:crypto";
+import type { Stats } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { errorCode } from "./errors";
+
+/** On Windows a rename fails for as long as a scanner or the game holds the file open. */
+const LOCKED = new Set(["EPERM", "EBUSY", "EACCES"]);
+const RETRY_MILLISECONDS = [10, 20, 50, 100, 200, 400, 800];
+
+export interface DurableOptions {
+  /** The file being replaced, whose permissions and owner carry over. */
+  like?: Stats;
+  /** Runs just before each attempt to rename, and stops the write by throwing. */
+  lastCheck?(): void;
+}
+
+/** Afterwards, even after a power cut, `target` is whole: either as it was or `bytes`. */
+export async function writeDurably(
+  target: string,
+  bytes: Uint8Array,
+  { like, lastCheck }: DurableOptions = {},
+): Promise<void> {
+  // Not `.tmp`, which is the game's own name.
+  const temporary = join(dirname(target), `.savewright-${randomBytes(6).toString("hex")}`);
+  try {
+    const handle = await open(temporary, "wx", like?.mode);
+    try {
+      await handle.writeFile(bytes);
+      // Not every file system has owners or modes, and only an administrator may give a file away.
+      if (like) await Promise.allSettled([handle.chmod(like.mode), handle.chown(like.uid, like.gid)]);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await renamePatiently(temporary, target, lastCheck);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw error;
+  }
+  await syncFolder(dirname(target));
+}
+
+async function renamePatiently(from: string, to: string, lastCheck?: () => void): Promise<void> {
+  for (let attempt = 0; ; attempt++) {
+    lastCheck?.();
+    try {
+      return await rename(from, to);
+    } catch (error) {
+      if (attempt === RETRY_MILLISECONDS.length || !LOCKED.has(errorCode(error) ?? "")) throw error;
+      await delay(RETRY_MILLISECONDS[attempt]);
+    }
+  }
+}
+
+export async function syncFolder(folder: string): Promise<void> {
+  try {
+    const handle = await open(folder, "r");
+    await handle.sync().finally(() => handle.close());
+  } catch {
+    // Windows and some network disks cannot sync a folder. The rename has happened, so the write has not failed.
+  }
+}
