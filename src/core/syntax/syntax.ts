@@ -29,6 +29,8 @@ export interface Syntax {
   readonly reader?: string;
   /** Present if the syntax is text: which byte order marks its reader takes. */
   readonly marks?: { readonly utf8: boolean; readonly utf16: boolean };
+  /** A quick look at the start, to say whether the bytes are meant to be in this syntax, even if they are damaged. */
+  resembles?(bytes: Buffer): boolean;
   /** Throws a SaveError that says where and why, if the bytes cannot be read. */
   parse(bytes: Buffer): Parsed;
 }
