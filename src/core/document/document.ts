@@ -98,6 +98,14 @@ export class Document {
     return this.wrappers.reduceRight((inner, wrapper) => wrapper.wrap(inner), this.writeContent(root));
   }
 
+  /** Some layer, of the file or of a string in it, needs a secret. */
+  get isEncrypted(): boolean {
+    return (
+      this.wrappers.some(({ needsSecret }) => needsSecret) ||
+      this.embedded.some(({ document }) => document?.isEncrypted)
+    );
+  }
+
   /** The paths of strings that should hold a document but could not be read as one. */
   get unopened(): Path[] {
     return this.embedded.filter(({ document }) => !document).map(({ path }) => path);

@@ -5,6 +5,7 @@ export interface Unwrapped {
   readonly inner: Buffer;
   /** For the header and reports: "gzip", "UTF-16". */
   readonly label: string;
+  readonly needsSecret?: boolean;
   wrap(inner: Buffer): Buffer;
 }
 

@@ -1,5 +1,5 @@
 import type { ChecksumState } from "../checksum/seal";
-import type { Problem } from "../problem";
+import { counted, type Problem } from "../problem";
 import { pointerOf } from "../readable/place";
 import { formatTitle, type Save } from "./save";
 import { refusals, type Verdict, verdictOn } from "./verdict";
@@ -24,7 +24,7 @@ export function checkValues({ document, format }: Save): Problem[] {
 /** `valueProblems` comes from `checkValues`; without it the report is what opening alone shows. */
 export function reportOn(save: Save, valueProblems?: Problem[]): Report {
   const { seal, format, root, document } = save;
-  const general = new Set([...refusals(save), ...sealProblems(save), ...document.problems]);
+  const general = new Set([...refusals(save), ...sealProblems(save), ...document.problems, ...budgetProblems(save)]);
   return {
     format: { id: format.id, title: formatTitle(save) },
     checksum: { state: seal.state, cause: seal.cause },
@@ -34,6 +34,12 @@ export function reportOn(save: Save, valueProblems?: Problem[]): Report {
     keyMayHelp: !!format.checksum?.secret && seal.state !== "match",
     problems: [...general, ...(valueProblems ?? [])],
   };
+}
+
+function budgetProblems({ bytes, format: { budget } }: Save): Problem[] {
+  if (budget === undefined || bytes.length <= budget) return [];
+  const message = `The save is ${counted(bytes.length, "byte")}, above its budget of ${counted(budget, "byte")}. See which values take the space, or raise "budget" in the profile.`;
+  return [{ severity: "warning", message }];
 }
 
 function sealProblems({ seal, format }: Save): Problem[] {
