@@ -1,10 +1,18 @@
 import { positionOf } from "./keys";
 import { sameDecimal } from "./number";
+import { RECORDS } from "./type";
 import type { Container, Entry, Value } from "./value";
 
-/** True if both were read from the same bytes, which spares reading them. False says nothing. */
+/** A file with one record left is read as just that value. */
+const isSoleRecord = (records: Value, value: Value): boolean =>
+  records.type === RECORDS &&
+  value.type !== RECORDS &&
+  (records as Container).entries.length === 1 &&
+  sameValue((records as Container).entries.at(0).value, value);
+
+/** True if both stand for the same bytes, which spares reading them. False says nothing. */
 export function sameSource(a: Value, b: Value): boolean {
-  if (a === b) return true;
+  if (a === b || isSoleRecord(a, b)) return true;
   const [first, second] = [a.origin, b.origin];
   if (!first || !second || first.notation !== second.notation) return false;
   if (first.bytes === second.bytes && first.start === second.start) return first.end === second.end;

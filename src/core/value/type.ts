@@ -16,6 +16,8 @@ export interface Type {
   readonly className?: string;
   readonly range?: { readonly min: bigint; readonly max: bigint; readonly label: string };
   readonly float32?: boolean;
+  /** Stands for an object that is stored elsewhere. */
+  readonly reference?: boolean;
 }
 
 const simple = (name: string, kind: Kind, rest: Partial<Type> = {}): Type => ({ name, base: name, kind, ...rest });
@@ -32,6 +34,15 @@ export const ARRAY = simple("Array", "list");
 export const DICTIONARY = simple("Dictionary", "dict");
 /** Text that the game cannot turn into a value. It can be kept or replaced, but not written anew. */
 export const INVALID = simple("Invalid", "opaque");
+
+/** The top level of a file that holds no value, or several in a row. */
+export const RECORDS = simple("Records", "list");
+export const OBJECT_ID = simple("ObjectID", "opaque", { reference: true });
+export const RESOURCE = simple("Resource", "opaque", { reference: true });
+export const EXT_RESOURCE = simple("ExtResource", "opaque", { reference: true });
+export const SUB_RESOURCE = simple("SubResource", "opaque", { reference: true });
+/** Types that only some files have, and that no container can demand. */
+const FILE_TYPES = [RECORDS, OBJECT_ID, RESOURCE, EXT_RESOURCE, SUB_RESOURCE];
 
 export const BYTE = ranged("a byte", 0n, 255n);
 export const INT32 = ranged("a 32-bit int", -(2n ** 31n), 2n ** 31n - 1n);
@@ -113,8 +124,8 @@ function classType(className: string): Type {
 }
 
 export function typeNamed(name: string): Type | undefined {
-  const builtIn = BUILT_IN_TYPES.get(name);
-  if (builtIn) return builtIn;
+  const known = BUILT_IN_TYPES.get(name) ?? FILE_TYPES.find((type) => type.name === name);
+  if (known) return known;
   const [, base, inside] = /^(\w+)\[\s*(.+?)\s*\]$/s.exec(name) ?? [];
   if (base === "Array") return arrayOf(elementType(inside));
   if (base === "Object") return objectOf(inside);
@@ -125,7 +136,7 @@ export function typeNamed(name: string): Type | undefined {
 /** Whether a container that demands `slot` may hold a value of `type`. Class hierarchies are not known. */
 export function accepts(slot: Type | undefined, type: Type): boolean {
   if (!slot) return true;
-  return slot.base === type.base || (slot.className !== undefined && type === NULL);
+  return slot.base === type.base || (slot.className !== undefined && (type === NULL || type.reference === true));
 }
 
 /** "an int", "a Vector2": for messages. */

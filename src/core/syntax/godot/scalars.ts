@@ -1,12 +1,19 @@
 import { decimalOf, sameDecimal, shortestFloat } from "../../value/number";
 import type { Site } from "../../value/rules";
-import { type FloatValue, floatValue, type TextValue } from "../../value/value";
+import { NODE_PATH } from "../../value/type";
+import { type FloatValue, floatValue, type TextValue, textValue } from "../../value/value";
 import { admitWellFormed } from "../json/rules";
+import { joinNodePath, splitNodePath } from "./node-path";
 import { readGodotNumber, spellGodotNumber } from "./numbers";
 
 export function admitGodotText(value: TextValue, site: Site): TextValue {
   if (value.text.includes("\0")) site.refuse("a Godot string cannot hold U+0000", "Remove that character");
-  return admitWellFormed(value, site);
+  admitWellFormed(value, site);
+  if (value.type !== NODE_PATH) return value;
+  if (value.text.includes("::")) site.refuse("a NodePath cannot have an empty name between colons", "Remove one colon");
+  const text = joinNodePath(splitNodePath(value.text));
+  if (text !== value.text) site.note(`Godot tidies this path; it will load as ${JSON.stringify(text)}.`);
+  return textValue(text, NODE_PATH);
 }
 
 /** The double that Godot will load from text for `value`, spelled as it will then be shown. */

@@ -5,6 +5,7 @@ export const QUIRKS = {
   comment: "a comment",
   singleQuotes: "a string in single quotes",
   bareName: "a name without quotes",
+  containerKey: "an object or list as a key",
   trailingComma: "a comma before a closing bracket",
   rawControl: "an unescaped control character in a string",
   rawZero: "a zero byte in a string",
@@ -18,6 +19,7 @@ export const QUIRKS = {
   minusPoint: "a negative number with no digit before its point",
   hex: "a hexadecimal number",
   nonFinite: "a bare NaN or Infinity",
+  blankLine: "a blank line among its records",
   zeroPadding: "zero bytes after the end",
   textAfterZero: "text after a zero byte",
 } as const;

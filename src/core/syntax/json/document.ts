@@ -1,13 +1,13 @@
-import { isUtf8 } from "node:buffer";
 import type { Problem } from "../../problem";
 import type { Rules } from "../../value/rules";
 import type { Value } from "../../value/value";
 import { positionIn } from "../position";
 import type { Parsed } from "../syntax";
+import { encodingProblems } from "../text-scanner";
 import { lineStartBefore, type Notation, type Style, TextWriter } from "../text-writer";
 import { type Dialect, QUIRKS } from "./dialect";
 import { isOpener, OPEN_BRACE } from "./lexer";
-import { Cursor, JsonText, ROOT_RECORD, type Span } from "./scan";
+import { Cursor, type JsonText, ROOT_RECORD, type Span, scanJson } from "./scan";
 
 /** What JSON text is taken to mean: itself, or an engine's values in disguise. */
 export interface Meaning {
@@ -16,15 +16,6 @@ export interface Meaning {
   readonly quoting?: Parsed["quoting"];
   read(text: JsonText, span: Span): Value;
   suspects(text: JsonText, root: Span): number[];
-}
-
-/** A scan is the same in every dialect, so working out which one a file is in need not repeat it. */
-const scans = new WeakMap<Buffer, JsonText>();
-
-function scanned(bytes: Buffer): JsonText {
-  const text = scans.get(bytes) ?? new JsonText(bytes);
-  scans.set(bytes, text);
-  return text;
 }
 
 export class JsonDocument implements Parsed {
@@ -41,7 +32,7 @@ export class JsonDocument implements Parsed {
     readonly dialect: Dialect,
     private readonly meaning: Meaning,
   ) {
-    this.text = scanned(bytes);
+    this.text = scanJson(bytes);
     this.span = { start: this.text.start, end: this.text.end, record: ROOT_RECORD };
     this.root = meaning.read(this.text, this.span);
     this.rules = meaning.rules;
@@ -64,7 +55,7 @@ export class JsonDocument implements Parsed {
   }
 }
 
-function textProblems(text: JsonText, { accepts, reader, maxDepth }: Dialect): Problem[] {
+export function textProblems(text: JsonText, { accepts, reader, maxDepth }: Dialect): Problem[] {
   const problems: Problem[] = [];
   for (const [quirk, offset] of text.quirks) {
     if (accepts.includes(quirk)) continue;
@@ -78,15 +69,10 @@ function textProblems(text: JsonText, { accepts, reader, maxDepth }: Dialect): P
     const message = `Brackets are nested ${text.depth} deep, and ${reader} stops at ${maxDepth}. Store the data flatter.`;
     problems.push({ severity: "error", message });
   }
-  if (!isUtf8(text.bytes.subarray(0, text.end))) {
-    const message =
-      "The text is not valid UTF-8, so some characters load as U+FFFD. It may have been saved in a code page; type them again or restore a backup.";
-    problems.push({ severity: "warning", message });
-  }
-  return problems;
+  return [...problems, ...encodingProblems(text.bytes.subarray(0, text.end))];
 }
 
-function styleOf(text: JsonText, root: Span): Style {
+export function styleOf(text: JsonText, root: Span): Style {
   const { bytes } = text;
   const style = { newline: "", indent: "", colon: ":", comma: "," };
   const cursor = new Cursor(text, root);

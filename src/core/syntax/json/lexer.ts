@@ -1,5 +1,4 @@
-import { Damage, SaveError, shorten } from "../../problem";
-import { positionIn } from "../position";
+import { TextScanner } from "../text-scanner";
 import type { Quirk } from "./dialect";
 
 export const QUOTE = 0x22;
@@ -15,9 +14,9 @@ export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 const SLASH = 0x2f;
-const NEWLINE = 0x0a;
+export const NEWLINE = 0x0a;
 
-function byteTable(test: (character: string) => boolean): Uint8Array {
+export function byteTable(test: (character: string) => boolean): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => Number(test(String.fromCharCode(byte))));
 }
 
@@ -40,17 +39,13 @@ const ODD_WORDS: [RegExp, Quirk | undefined][] = [
   [/^(NaN|-?Infinity|nan|-?inf)$/, "nonFinite"],
 ];
 
-export const CUT_REMEDY = "If the game was still saving, open it again; otherwise restore a backup";
-
 /** Finds where tokens end. Each method takes the offset at which one starts. */
-export class Lexer {
+export class Lexer extends TextScanner {
   /** The first offset of each quirk met so far. */
   readonly quirks = new Map<Quirk, number>();
   hasSpace = false;
   /** There is a `\u` or `\/`, which writers use or avoid as they see fit. */
   hasOptionalEscape = false;
-
-  constructor(readonly bytes: Buffer) {}
 
   note(quirk: Quirk, offset: number): void {
     if (!this.quirks.has(quirk)) this.quirks.set(quirk, offset);
@@ -145,34 +140,6 @@ export class Lexer {
   /** The end of any token but a bracket, in text that has been scanned. */
   tokenEnd(start: number): number {
     return isQuote(this.bytes[start]) ? this.stringEnd(start) : this.wordEnd(start);
-  }
-
-  /** How many zero bytes the text ends with. */
-  zerosAtEnd(): number {
-    let end = this.bytes.length;
-    while (end > 0 && this.bytes[end - 1] === 0) end--;
-    return this.bytes.length - end;
-  }
-
-  cutShort(inside: string, start: number): SaveError {
-    const zeros = this.zerosAtEnd();
-    const ending = zeros ? `turns into ${zeros} zero bytes` : "is cut short";
-    return new Damage(`the text ${ending} inside ${inside} that starts at byte ${start}`, CUT_REMEDY, {
-      offset: this.bytes.length - zeros,
-    });
-  }
-
-  unexpected(offset: number, wanted: string): SaveError {
-    const found = this.bytes.toString(
-      "utf8",
-      offset,
-      Math.min(offset + 40, Math.max(offset + 1, this.wordEnd(offset))),
-    );
-    return new SaveError(
-      `${wanted} should come here, but the text has ${JSON.stringify(shorten(found, 20))}`,
-      "Correct it in a text editor, or restore a backup",
-      positionIn(this.bytes, offset),
-    );
   }
 }
 

@@ -15,15 +15,16 @@ import {
 } from "../../value/value";
 import type { Parsed, Syntax } from "../syntax";
 import type { Notation, TextWriter } from "../text-writer";
-import { JsonChildren, Tokens } from "./children";
+import { TokenChildren } from "../token-children";
 import type { Dialect } from "./dialect";
 import { JsonDocument, type Meaning } from "./document";
 import { isOpener, isQuote, OPEN_BRACE } from "./lexer";
-import { RepeatFinder } from "./repeats";
-import { Cursor, type JsonText, type Span } from "./scan";
-import { hasEscape, respellString, spellString, stringBytes, stringText } from "./strings";
+import type { JsonText, Span } from "./scan";
+import { respellString, spellString, stringBytes, stringText } from "./strings";
+import { containersWithRepeats } from "./suspects";
+import { Tokens } from "./tokens";
 
-const NON_FINITE: Record<string, number> = {
+export const NON_FINITE: Record<string, number> = {
   NaN,
   nan: NaN,
   Infinity,
@@ -77,6 +78,7 @@ export class PlainJson implements Syntax, Meaning, Notation {
   constructor(
     readonly title: string,
     readonly dialect: Dialect,
+    readonly resembles: (bytes: Buffer) => boolean,
   ) {
     this.rules = dialect.rules;
     this.reader = dialect.reader;
@@ -95,16 +97,18 @@ export class PlainJson implements Syntax, Meaning, Notation {
       return end - start > LONG_STRING ? new LongString(origin, this.dialect) : this.readString(origin);
     if (!isOpener(bytes[start])) return readLiteral(bytes.toString("latin1", start, end), this.dialect, origin);
     const isDict = bytes[start] === OPEN_BRACE;
-    const children = new JsonChildren(new Tokens(text, span), {
+    const children = new TokenChildren(new Tokens(text, span), {
       notation: this,
       outer: span,
       stride: isDict ? 2 : 1,
-      key: isDict
-        ? (key) => this.readString({ notation: this.keys, bytes, start: key.start, end: key.end })
-        : undefined,
+      key: isDict ? (tokens, index) => this.readKey(bytes, tokens.at(index)) : undefined,
       value: (tokens, index) => this.read(text, tokens.at(index)),
     });
     return containerValue(isDict ? DICTIONARY : ARRAY, storedEntries(children), origin);
+  }
+
+  private readKey(bytes: Buffer, { start, end }: Span): Value {
+    return this.readString({ notation: this.keys, bytes, start, end });
   }
 
   private readString(origin: Origin): Value {
@@ -127,32 +131,8 @@ export class PlainJson implements Syntax, Meaning, Notation {
     return { key: this.keys, value: this, between: writer.style.colon };
   }
 
-  suspects(text: JsonText, root: Span): number[] {
-    const { bytes } = text;
-    const found: number[] = [];
-    const repeats = new RepeatFinder();
-    const visit = (container: Span): void => {
-      const isDict = bytes[container.start] === OPEN_BRACE;
-      if (!isDict && !text.holdsContainers(container.record)) return;
-      const cursor = new Cursor(text, container);
-      const keys = repeats.open();
-      while (cursor.next()) {
-        if (isDict) {
-          const { start, end } = cursor;
-          if (!isQuote(bytes[start])) repeats.add(bytes, start, end);
-          else if (!text.hasOptionalEscape || !hasEscape(bytes, start, end)) repeats.add(bytes, start + 1, end - 1);
-          else {
-            const key = stringBytes(bytes, start, end, this.dialect);
-            repeats.add(key, 0, key.length);
-          }
-          cursor.next();
-        }
-        if (isOpener(bytes[cursor.start])) visit(cursor);
-      }
-      if (repeats.close(keys)) found.push(container.start);
-    };
-    if (isOpener(bytes[root.start])) visit(root);
-    return found;
+  suspects(text: JsonText, root: Span, found: number[] = []): number[] {
+    return containersWithRepeats(text, root, this.dialect, found);
   }
 }
 

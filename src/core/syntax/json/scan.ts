@@ -1,7 +1,8 @@
 import { MAX_DEPTH, tooDeep } from "../../limits";
 import { SaveError } from "../../problem";
+import { oncePerBuffer } from "../once";
 import { positionIn } from "../position";
-import { CLOSE_BRACE, COLON, COMMA, isOpener, isQuote, Lexer, OPEN_BRACE } from "./lexer";
+import { CLOSE_BRACE, COLON, COMMA, isOpener, isQuote, Lexer, NEWLINE, OPEN_BRACE } from "./lexer";
 
 /** Each container's record in the index: where it ends, the record after its last descendant, how many entries it has. */
 const [END, NEXT, COUNT, RECORD] = [0, 1, 2, 3];
@@ -15,12 +16,18 @@ export class JsonText extends Lexer {
   /** How many containers the deepest value is inside. */
   depth = 0;
   private index: Uint32Array;
+  private records = 0;
+  private readonly openRecords = new Uint32Array(MAX_DEPTH + 1);
+  private readonly openStarts = new Uint32Array(MAX_DEPTH + 1);
+  /** Whether the open container at each depth is in the middle of a key that is itself a container. */
+  private readonly inKey = new Uint8Array(MAX_DEPTH + 1);
 
-  constructor(bytes: Buffer) {
+  /** With `inLines` the text is a value on each line, and the root record is that of an unwritten list around them. */
+  constructor(bytes: Buffer, inLines = false) {
     super(bytes);
     this.index = new Uint32Array(RECORD * (16 + (bytes.length >> 6)));
     this.start = this.skipSpace(0);
-    this.end = this.scan(this.start);
+    this.end = inLines ? this.scanLines() : this.scan(this.start);
     this.checkRest(this.skipSpace(this.end));
   }
 
@@ -40,12 +47,29 @@ export class JsonText extends Lexer {
     return this.recordAfter(record) > record + RECORD;
   }
 
-  private scan(from: number): number {
+  private scanLines(): number {
     const { bytes } = this;
-    const openRecords = new Uint32Array(MAX_DEPTH + 1);
-    const openStarts = new Uint32Array(MAX_DEPTH + 1);
-    let { index } = this;
-    let [offset, depth, records, closer] = [from, 0, 0, 0];
+    this.records = RECORD;
+    let [start, end] = [this.start, 0];
+    while (bytes[start] > 0) {
+      const found = bytes.indexOf(NEWLINE, start);
+      const lineEnd = found < 0 ? bytes.length : found;
+      if (!isBreakOnly(bytes, end, start)) this.note("blankLine", end);
+      end = this.scan(start);
+      start = this.skipSpace(end);
+      if (end > lineEnd) throw this.unexpected(lineEnd, "the rest of this line's value");
+      if (start < lineEnd && bytes[start] > 0) throw this.unexpected(start, "the end of the line");
+      this.index[ROOT_RECORD + COUNT]++;
+    }
+    if (!isBreakOnly(bytes, end, bytes.length)) this.note("blankLine", end);
+    this.index[ROOT_RECORD + NEXT] = this.records;
+    return end;
+  }
+
+  private scan(from: number): number {
+    const { bytes, openRecords, openStarts, inKey } = this;
+    let { index, records } = this;
+    let [offset, depth, closer] = [from, 0, 0];
     for (;;) {
       const first = bytes[offset];
       if (isQuote(first)) offset = this.stringEnd(offset);
@@ -60,14 +84,18 @@ export class JsonText extends Lexer {
         if (bytes[offset] !== closer) {
           index[records - RECORD + COUNT] = 1;
           if (depth > this.depth) this.depth = depth;
-          if (first === OPEN_BRACE) offset = this.skipKey(offset, openStarts[depth]);
+          if (first === OPEN_BRACE) offset = this.skipKey(offset, depth);
           continue;
         }
       } else if (first > 0) offset = this.literalEnd(offset);
       else throw this.missing(offset, "a value", depth ? openStarts[depth] : undefined);
 
       for (;;) {
-        if (depth === 0) return offset;
+        if (depth === 0) {
+          this.records = records;
+          return offset;
+        }
+        if (inKey[depth]) break;
         offset = this.skipSpace(offset);
         if (bytes[offset] === COMMA) {
           const comma = offset;
@@ -81,23 +109,34 @@ export class JsonText extends Lexer {
         index[openRecords[depth] + NEXT] = records;
         closer = bytes[openStarts[--depth]] + TO_CLOSER;
       }
+      if (inKey[depth]) {
+        inKey[depth] = 0;
+        offset = this.skipColon(offset, depth);
+        continue;
+      }
       index[openRecords[depth] + COUNT]++;
-      if (closer === CLOSE_BRACE) offset = this.skipKey(offset, openStarts[depth]);
+      if (closer === CLOSE_BRACE) offset = this.skipKey(offset, depth);
     }
   }
 
-  /** Returns where the key's value starts. */
-  private skipKey(start: number, container: number): number {
-    let end: number;
-    if (isQuote(this.bytes[start])) end = this.stringEnd(start);
-    else {
-      end = this.wordEnd(start);
-      if (end === start) throw this.missing(start, "a name", container);
-      this.note("bareName", start);
+  /** Returns where the key's value starts. A key that is a container is left for the caller to scan. */
+  private skipKey(start: number, depth: number): number {
+    if (isQuote(this.bytes[start])) return this.skipColon(this.stringEnd(start), depth);
+    if (isOpener(this.bytes[start])) {
+      this.note("containerKey", start);
+      this.inKey[depth] = 1;
+      return start;
     }
-    end = this.skipSpace(end);
-    if (this.bytes[end] !== COLON) throw this.missing(end, "a colon", container);
-    return this.skipSpace(end + 1);
+    const end = this.wordEnd(start);
+    if (end === start) throw this.missing(start, "a name", this.openStarts[depth]);
+    this.note("bareName", start);
+    return this.skipColon(end, depth);
+  }
+
+  private skipColon(keyEnd: number, depth: number): number {
+    const colon = this.skipSpace(keyEnd);
+    if (this.bytes[colon] !== COLON) throw this.missing(colon, "a colon", this.openStarts[depth]);
+    return this.skipSpace(colon + 1);
   }
 
   private missing(offset: number, wanted: string, container: number | undefined): SaveError {
@@ -126,6 +165,17 @@ export class JsonText extends Lexer {
     this.note(offset + this.zerosAtEnd() === bytes.length ? "zeroPadding" : "textAfterZero", offset);
   }
 }
+
+/** Whether the space between two records has no line of its own. */
+function isBreakOnly(bytes: Buffer, start: number, end: number): boolean {
+  let breaks = start === 0 ? 1 : 0;
+  for (let offset = start; offset < end; offset++) if (bytes[offset] === NEWLINE) breaks++;
+  return breaks <= 1 && (breaks === 0 || start === 0 || end < bytes.length || bytes[end - 1] === NEWLINE);
+}
+
+/** A scan is the same in every dialect, so working out which one a file is in need not repeat it. */
+export const scanJson = oncePerBuffer((bytes) => new JsonText(bytes));
+export const scanJsonLines = oncePerBuffer((bytes) => new JsonText(bytes, true));
 
 /** One token or container of a scanned text. `record` means something only for a container. */
 export interface Span {

@@ -1,10 +1,12 @@
 import { MAX_DEPTH } from "../../limits";
 import { nonFiniteNamed } from "../../value/number";
+import type { Dialect } from "./dialect";
+import { startsAsJson } from "./looks";
 import { PlainJson } from "./plain";
 import { jsonRules } from "./rules";
 
 /** JSON from a game that we know nothing about: only what every reader takes is written. */
-export const standardJson = new PlainJson("JSON", {
+const dialect: Dialect = {
   accepts: ["loneSurrogate"],
   maxDepth: MAX_DEPTH,
   readNumber: Number,
@@ -16,4 +18,6 @@ export const standardJson = new PlainJson("JSON", {
       return value;
     },
   }),
-});
+};
+
+export const standardJson = new PlainJson("JSON", dialect, startsAsJson);

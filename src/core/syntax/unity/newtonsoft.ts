@@ -1,7 +1,12 @@
 import { decimalOf, nonFiniteNamed } from "../../value/number";
 import { floatValue, textValue } from "../../value/value";
+import type { Dialect } from "../json/dialect";
+import type { JsonDocument } from "../json/document";
+import { startsAsJson } from "../json/looks";
 import { PlainJson } from "../json/plain";
 import { jsonRules } from "../json/rules";
+import { LONG_LOOK, startOf } from "../position";
+import { graphProblems } from "./graph";
 
 export const NEWTONSOFT_ESCAPES = /[\u0085\u2028\u2029]/g;
 
@@ -23,7 +28,7 @@ export function tidyFloat(text: string): string {
   return `${sign}${padded.slice(0, exponent)}.${padded.slice(exponent)}`;
 }
 
-export const newtonsoftJson = new PlainJson("Newtonsoft JSON", {
+const dialect: Dialect = {
   reader: "Newtonsoft",
   readsUtf16: true,
   accepts: [
@@ -59,4 +64,25 @@ export const newtonsoftJson = new PlainJson("Newtonsoft JSON", {
       return floatValue(value.value, text);
     },
   }),
-});
+};
+
+const METADATA = /"\$type"\s*:\s*"[^",]{1,500},|\{\s*"\$(id|ref)"\s*:\s*"\d+"/;
+
+class NewtonsoftJson extends PlainJson {
+  override parse(bytes: Buffer): JsonDocument {
+    const document = super.parse(bytes);
+    document.problems.push(...graphProblems(document));
+    return document;
+  }
+}
+
+export const newtonsoftJson = new NewtonsoftJson(
+  "Newtonsoft JSON",
+  dialect,
+  (bytes) => startsAsJson(bytes) && firstMetadataMatches(bytes),
+);
+
+function firstMetadataMatches(bytes: Buffer): boolean {
+  const found = bytes.indexOf('"$');
+  return found >= 0 && METADATA.test(startOf(bytes.subarray(Math.max(0, found - 256)), LONG_LOOK));
+}

@@ -1,11 +1,13 @@
 import { checkRange } from "../../../readable/scalars";
 import type { Rules } from "../../../value/rules";
-import { BUILT_IN_TYPES, INT64, INVALID } from "../../../value/type";
+import { BUILT_IN_TYPES, INT64, INVALID, RECORDS } from "../../../value/type";
 import { floatValue } from "../../../value/value";
 import { JsonDocument, type Meaning } from "../../json/document";
+import { startOf } from "../../position";
 import type { Syntax } from "../../syntax";
 import { godotDialect, godotJson } from "../json";
 import { admitGodotFloat, admitGodotText } from "../scalars";
+import { refuseType, scriptAsPath } from "../variant-rules";
 import { native } from "./notation";
 import { readNative } from "./read";
 import { nativeSuspects } from "./suspects";
@@ -15,6 +17,9 @@ const rules: Rules = {
   numbersAlike: false,
   admit(value, parent, site) {
     const isComponent = parent?.packed || parent?.fields;
+    if (value.type === RECORDS || value.type.reference) {
+      return scriptAsPath(value, parent, site) ?? refuseType(value.type, "Godot's JSON", site);
+    }
     if (value.kind === "text") return admitGodotText(value, site);
     if (value.kind === "int") return checkRange(value, INT64, site);
     if (value.kind === "opaque" && value.type !== INVALID && value.content.kind !== "null") {
@@ -37,10 +42,15 @@ const rules: Rules = {
 
 const meaning: Meaning = { notation: native, rules, read: readNative, suspects: nativeSuspects };
 
+/** Inside any lists: a prefixed string, or an object with `args` or an engine type. */
+const START =
+  /^[\s[]*(?:(?:null|true|false),[\s[]*)*("(i|f|s|sn|np):|\{\s*"args"\s*:\s*\[\s*("(i|f|s|sn|np):|\{\s*"(args|type)"|[^"]*\],\s*"(elem_type|key_type|type"\s*:\s*"[A-Z]))|\{\s*"type"\s*:\s*"(Dictionary|Array)"\s*,\s*"(args|elem_type|key_type|value_type)")/;
+
 /** `JSON.stringify(JSON.from_native(value))`. */
 export const godotNative: Syntax = {
   title: "Godot from_native JSON",
   reader: godotJson.reader,
   marks: godotJson.marks,
+  resembles: (bytes) => START.test(startOf(bytes)),
   parse: (bytes) => new JsonDocument(bytes, godotDialect, meaning),
 };

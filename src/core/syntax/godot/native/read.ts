@@ -15,11 +15,12 @@ import {
   textValue,
   type Value,
 } from "../../../value/value";
-import { type Grouping, JsonChildren, Tokens } from "../../json/children";
 import { isDigit, isOpener, isQuote, OPEN_BRACE, OPEN_BRACKET, ZERO } from "../../json/lexer";
 import { readFloat, readLiteral } from "../../json/plain";
 import { Cursor, type JsonText, type Span } from "../../json/scan";
 import { stringText } from "../../json/strings";
+import { Tokens } from "../../json/tokens";
+import { type Grouping, TokenChildren } from "../../token-children";
 import { godotDialect } from "../json";
 import { readGodotNumber } from "../numbers";
 import { bareNotation, native, TEXT_PREFIXES } from "./notation";
@@ -86,19 +87,19 @@ function readPrefixed(text: string, origin: Origin): Value {
 function readContainer(text: JsonText, type: Type, args: Span, origin: Origin): Value {
   const isBare = type.packed || type.fields;
   const keyOf = (span: Span): Value => (type.base === "Object" ? readBare(text, span, STRING) : readNative(text, span));
-  const grouping: Grouping = {
+  const grouping: Grouping<Tokens> = {
     notation: native,
     outer: origin,
     stride: tokensPerEntry(type),
-    key: type.kind === "dict" ? keyOf : undefined,
+    key: type.kind === "dict" ? (tokens, index) => keyOf(tokens.at(index)) : undefined,
     value: (tokens, index) =>
       isBare ? readBareItem(tokens, index, type.item as Type) : readNative(text, tokens.at(index)),
   };
   const tokens = new Tokens(text, args);
-  if (type !== BYTES) return containerValue(type, storedEntries(new JsonChildren(tokens, grouping)), origin);
+  if (type !== BYTES) return containerValue(type, storedEntries(new TokenChildren(tokens, grouping)), origin);
   const bytes = plainBytes(text, args);
   if (bytes) return containerValue(type, storedEntries(new ByteChildren(tokens, grouping, bytes)), origin);
-  const odd = containerValue(type, storedEntries(new JsonChildren(tokens, grouping)), origin);
+  const odd = containerValue(type, storedEntries(new TokenChildren(tokens, grouping)), origin);
   return flawed(odd, "info", "Some items are not written as plain bytes.");
 }
 
@@ -108,7 +109,7 @@ function readBareItem(tokens: Tokens, first: number, type: Type): Value {
   const { length } = type.fields;
   const notation = bareNotation(type);
   const origin = { notation, bytes: text.bytes, start: tokens.at(first).start, end: tokens.at(first + length - 1).end };
-  const components = new JsonChildren(tokens, {
+  const components = new TokenChildren(tokens, {
     notation,
     outer: origin,
     stride: 1,
@@ -163,10 +164,10 @@ function plainBytes(text: JsonText, list: Span): Buffer | undefined {
   return content;
 }
 
-class ByteChildren extends JsonChildren implements StoredBytes {
+class ByteChildren extends TokenChildren<Tokens> implements StoredBytes {
   constructor(
     tokens: Tokens,
-    grouping: Grouping,
+    grouping: Grouping<Tokens>,
     private readonly content: Buffer,
   ) {
     super(tokens, grouping);

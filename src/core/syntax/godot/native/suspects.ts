@@ -23,8 +23,8 @@ import {
   spells,
   ZERO,
 } from "../../json/lexer";
-import { RepeatFinder } from "../../json/repeats";
 import { Cursor, type JsonText, type Span } from "../../json/scan";
+import { RepeatFinder } from "../../repeats";
 import { readShape } from "./shape";
 
 const ZERO_ESCAPE = "\\u0000";

@@ -1,42 +1,16 @@
-import { LazyChildren } from "../../value/entries";
-import type { Value } from "../../value/value";
-import type { Layout } from "../layout";
-import { OPEN_BRACE } from "./lexer";
-import { Cursor, type JsonText, type Span } from "./scan";
+import { LazyChildren } from "../value/entries";
+import type { Value } from "../value/value";
+import type { Layout } from "./layout";
 
-/** The spans of a container's tokens, found when first asked for. */
-export class Tokens {
+/** Where the keys and values of one container lie, in order. */
+export interface TokenList {
+  readonly bytes: Buffer;
   readonly length: number;
-  private spans?: Uint32Array | number[];
-
-  constructor(
-    readonly text: JsonText,
-    readonly container: Span,
-  ) {
-    this.length = text.countOf(container.record) * (text.bytes[container.start] === OPEN_BRACE ? 2 : 1);
-  }
-
-  at(index: number): Span {
-    this.spans ??= this.find();
-    const { spans } = this;
-    return { start: spans[3 * index], end: spans[3 * index + 1], record: spans[3 * index + 2] };
-  }
-
-  private find(): Uint32Array | number[] {
-    // Typed arrays are compact but slow to make.
-    const spans = this.length > 256 ? new Uint32Array(3 * this.length) : new Array<number>(3 * this.length);
-    const cursor = new Cursor(this.text, this.container);
-    for (let at = 0; cursor.next(); at += 3) {
-      spans[at] = cursor.start;
-      spans[at + 1] = cursor.end;
-      spans[at + 2] = cursor.record;
-    }
-    return spans;
-  }
+  at(index: number): { readonly start: number; readonly end: number };
 }
 
 /** How the tokens of a container make up its entries. */
-export interface Grouping {
+export interface Grouping<Tokens extends TokenList> {
   notation: object;
   /** The whole value, which may be more than the container that holds the tokens. */
   outer: { start: number; end: number };
@@ -44,17 +18,18 @@ export interface Grouping {
   stride: number;
   /** The entries lie among the tokens from here on, and there are this many; all tokens if left out. */
   window?: { first: number; length: number };
-  key?(span: Span): Value;
+  key?(tokens: Tokens, index: number): Value;
   value(tokens: Tokens, first: number): Value;
 }
 
-export class JsonChildren extends LazyChildren implements Layout {
+/** The entries of a container in a text, read from its tokens as they are asked for. */
+export class TokenChildren<Tokens extends TokenList> extends LazyChildren implements Layout {
   readonly length: number;
   private readonly first: number;
 
   constructor(
     protected readonly tokens: Tokens,
-    private readonly grouping: Grouping,
+    private readonly grouping: Grouping<Tokens>,
   ) {
     super();
     this.first = grouping.window?.first ?? 0;
@@ -66,7 +41,7 @@ export class JsonChildren extends LazyChildren implements Layout {
   }
 
   get bytes(): Buffer {
-    return this.tokens.text.bytes;
+    return this.tokens.bytes;
   }
 
   get outer(): { start: number; end: number } {
@@ -74,7 +49,7 @@ export class JsonChildren extends LazyChildren implements Layout {
   }
 
   key(index: number): Value | undefined {
-    return this.grouping.key?.(this.tokens.at(this.firstToken(index)));
+    return this.grouping.key?.(this.tokens, this.firstToken(index));
   }
 
   protected read(index: number): Value {
