@@ -1,5 +1,5 @@
 // Bundles everything into dist/. With --package, also writes savewright.vsix.
-import { chmodSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -13,19 +13,19 @@ const forNode = { ...common, platform: "node", target: "node20", mainFields: ["m
 
 await Promise.all([
   build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
-  existsSync("src/extension/main.ts") &&
-    build({
-      ...forNode,
-      entryPoints: { extension: "src/extension/main.ts", worker: "src/session/worker.ts" },
-      external: ["vscode"],
-    }),
-  existsSync("webview/main.tsx") &&
-    build({
-      ...common,
-      entryPoints: { webview: "webview/main.tsx" },
-      loader: { ".ttf": "file" },
-      assetNames: "[name]",
-    }),
+
+  build({
+    ...forNode,
+    entryPoints: { extension: "src/extension/main.ts", worker: "src/session/worker.ts" },
+    external: ["vscode"],
+  }),
+
+  build({
+    ...common,
+    entryPoints: { webview: "webview/main.tsx" },
+    loader: { ".ttf": "file" },
+    assetNames: "[name]",
+  }),
   writeProfileSchema(),
 ]);
 chmodSync("dist/cli.js", 0o755);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { applyPatch, type Patched } from "../core/patch/apply";
 import { END } from "../core/patch/children";
 import { type Operation, parsePatch } from "../core/patch/operation";
@@ -9,6 +10,7 @@ import { pointerOf } from "../core/readable/place";
 import { encodeLike } from "../core/save/edit";
 import type { Save } from "../core/save/save";
 import { draftOf } from "../core/save/write";
+import { scenarioFile, scenarioNames } from "../disk/scenarios";
 import { about, type CommonOptions, EXIT, openFile, readJsonFile } from "./context";
 import { tell } from "./terminal";
 import { requireConsent, writeDraft } from "./write";
@@ -68,7 +70,8 @@ function parseValue(text: string, path: string): Json {
 }
 
 export async function patch(file: string, source: string, options: EditOptions): Promise<number> {
-  const json = readJsonFile(source);
+  const isScenario = !existsSync(source) && scenarioNames(".").includes(source);
+  const json = readJsonFile(isScenario ? scenarioFile(".", source) : source);
   const operations = about(source, () => parsePatch(json));
   return patchFile(file, await openFile(file, options), operations, options);
 }

@@ -1,7 +1,7 @@
 import { counted, SaveError } from "../core/problem";
 import { History } from "../disk/history";
-import { readBytes, readIfPresent } from "../disk/read";
-import { realPathOf, replaceFile } from "../disk/replace";
+import { realPathOf } from "../disk/replace";
+import { restoreVersion } from "../disk/restore";
 import { EXIT } from "./context";
 import { printLine, say } from "./terminal";
 
@@ -19,7 +19,7 @@ export async function history(file: string, options: { restore?: string; output?
       file,
     );
   const target = options.output ?? file;
-  await replaceFile(target, readIfPresent(target), readBytes(version.file));
+  await restoreVersion(target, version);
   say(`${target}: Restored version ${version.number}.`);
   return EXIT.fine;
 }

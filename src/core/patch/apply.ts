@@ -16,8 +16,10 @@ import { type Operation, wildcardsIn } from "./operation";
 import { type Located, locate, MissingPath, missingChild, type Path, valueAt } from "./path";
 
 export interface PatchOptions {
-  /** Takes values exactly as written, instead of keeping the types that they replace. */
-  retype?: boolean;
+  /** Takes values exactly as written instead of keeping the types that they replace: all, or those that do not fit. */
+  retype?: boolean | "misfits";
+  /** Notes a value that is refused and goes on, to find every problem. The resulting tree is then of no use. */
+  keepGoing?: boolean;
   /** A missing source is skipped, a move onto an existing key fails, and whatever is dropped is reported. */
   migration?: boolean;
 }
@@ -36,7 +38,7 @@ export function applyPatch(
 ): Patched {
   const notes: Problem[] = [];
   const patcher = new Patcher(options);
-  const site = new EditSite(scope, notes);
+  const site = new EditSite(scope, notes, { keepsGoing: options.keepGoing ?? false });
   return { root: operations.reduce((value, operation) => patcher.apply(value, operation, site), root), notes };
 }
 
@@ -111,7 +113,12 @@ class Patcher {
 
   private typed(json: Json): Maker {
     return (site, parent, old, like) => {
-      const value = fromJson(json, { parent, old, like, retype: this.options.retype }, site);
+      const { retype } = this.options;
+      const value = fromJson(
+        json,
+        { parent, old, like, retype: retype === true, retypeMisfits: retype === "misfits" },
+        site,
+      );
       if (this.options.migration && old && isContainer(old)) {
         const lost = old.entries.length - (isContainer(value) ? value.entries.length : 0);
         if (lost > 0) site.note(`Dropped ${counted(lost, "entry", "entries")} of ${preview(old)}.`);

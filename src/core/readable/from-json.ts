@@ -10,6 +10,7 @@ import {
   type Container,
   type Entry,
   isContainer,
+  nullValue,
   opaqueValue,
   textValue,
   type Value,
@@ -19,7 +20,7 @@ import { alignItems } from "./align";
 import { isJsonArray, isJsonNumber, isJsonObject, itemAt, type Json, listOf, type Member, sameJson } from "./json";
 import { parseJson } from "./parse";
 import { type EditSite, segmentFor } from "./place";
-import { misfit, scalarFromJson, writtenType } from "./scalars";
+import { couldBe, misfit, scalarFromJson, writtenType } from "./scalars";
 import { typicalKeyType, typicalValue } from "./siblings";
 import { duplicateOf, tagOf, typedKeyOf } from "./tags";
 import { itemsOf, SPECIAL_KEY, toJson } from "./to-json";
@@ -34,9 +35,13 @@ export interface Target {
   like?: Value;
   /** Takes values exactly as written. */
   retype?: boolean;
+  /** Takes as written only those that do not fit their old type, and notes each. */
+  retypeMisfits?: boolean;
   depth?: number;
 }
 
+/** How the note of a changed type starts. */
+export const TYPE_CHANGE = "This changes the type";
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
 /** Turns readable JSON into a value that the save can hold, or refuses with the reason. */
@@ -63,7 +68,10 @@ export function fromJson(json: Json, target: Target, site: EditSite): Value {
   }
   if (old && !retype && old.kind !== "null" && old.type !== INVALID && !slot) {
     const fraction = old.kind === "int" && isJsonNumber(json) && wholeText(json.number) === undefined;
-    return build(json, fraction && site.rules.numbersAlike ? FLOAT : old.type, target, site, true);
+    const kept = fraction && site.rules.numbersAlike ? FLOAT : old.type;
+    if (!target.retypeMisfits || couldBe(json, kept)) return build(json, kept, target, site, true);
+    site.note(`${TYPE_CHANGE} from ${old.type.name} to ${writtenType(json).name}.`);
+    return build(json, writtenType(json), target, site);
   }
   const borrowed = like && !retype ? site.tentatively(() => borrowType(json, like, target, site)) : undefined;
   return borrowed ?? build(json, writtenType(json), { ...target, like: undefined }, site);
@@ -104,7 +112,7 @@ function buildContent(json: Json, type: Type, target: Target, site: EditSite): V
   const shape: Shape = {
     old: sameShape(target.old),
     like: target.retype ? undefined : sameShape(target.like),
-    child: { parent: type, retype: target.retype, depth: (target.depth ?? 0) + 1 },
+    child: { parent: type, retype: target.retype, retypeMisfits: target.retypeMisfits, depth: (target.depth ?? 0) + 1 },
   };
   let entries: Entry[];
   if (type.kind === "list" && isJsonArray(json)) entries = listEntries(listOf(json.items), type, shape, site);
@@ -132,7 +140,8 @@ function listEntries(items: Json[], type: Type, { old, like, child }: Shape, sit
       const oldIndex = pairs ? pairs[index] : index;
       const before = oldIndex === undefined ? undefined : oldEntries?.at(oldIndex);
       const target = { ...child, old: before?.value, like: sibling };
-      return { value: fromJson(item, target, site.named(fields?.[index] ?? String(index))), slot: before?.slot };
+      const childSite = site.named(fields?.[index] ?? String(index));
+      return { value: childSite.orElse(nullValue(), () => fromJson(item, target, childSite)), slot: before?.slot };
     });
 
   const model = old ?? like;
@@ -168,7 +177,11 @@ function dictEntries(members: Member[], type: Type, { old, like, child }: Shape,
     };
     const key = before?.key && !child.retype && !SPECIAL_KEY.test(name) ? before.key : spelledKey();
     const target = old ? { ...child, old: before?.value, like: sibling } : { ...child, like: before?.value ?? sibling };
-    return { key, value: fromJson(json, target, childSite), slot: old && before?.slot };
+    return {
+      key,
+      value: childSite.orElse(nullValue(), () => fromJson(json, target, childSite)),
+      slot: old && before?.slot,
+    };
   });
   checkRepeats(members, entries, site);
   return entries;

@@ -1,4 +1,4 @@
-import { type Problem, SaveError } from "../problem";
+import { attempt, type Problem, SaveError } from "../problem";
 import type { Rules, Scope, Site } from "../value/rules";
 import type { Container } from "../value/value";
 import { entryName } from "./to-json";
@@ -51,6 +51,8 @@ export class EditSite implements Site {
   constructor(
     private readonly scope: Scope,
     private readonly notes: Problem[],
+    /** Shared by all the sites of one edit. */
+    private readonly mode = { keepsGoing: false },
     readonly place: Place = Place.ROOT,
   ) {}
 
@@ -68,7 +70,7 @@ export class EditSite implements Site {
 
   private descend(place: Place): EditSite {
     const { inner, rules } = this.scope;
-    return new EditSite(inner ? (inner.get(place.segment) ?? { rules }) : this.scope, this.notes, place);
+    return new EditSite(inner ? (inner.get(place.segment) ?? { rules }) : this.scope, this.notes, this.mode, place);
   }
 
   refuse(reason: string, remedy: string): never {
@@ -90,14 +92,26 @@ export class EditSite implements Site {
 
   /** Runs `action`, and if it is refused or returns nothing, takes back its notes. */
   tentatively<Result>(action: () => Result | undefined): Result | undefined {
-    const noted = this.notes.length;
+    const [noted, { keepsGoing }] = [this.notes.length, this.mode];
+    this.mode.keepsGoing = false;
     try {
       const result = action();
       if (result !== undefined) return result;
     } catch (error) {
       if (!(error instanceof SaveError)) throw error;
+    } finally {
+      this.mode.keepsGoing = keepsGoing;
     }
     this.notes.length = noted;
     return undefined;
+  }
+
+  /** Runs `action`. When all the problems of a text are wanted, a refusal becomes a note and `placeholder` stands in. */
+  orElse<Result>(placeholder: Result, action: () => Result): Result {
+    if (!this.mode.keepsGoing) return action();
+    const result = attempt(action);
+    if (!(result instanceof SaveError)) return result;
+    this.notes.push(result.problem);
+    return placeholder;
   }
 }

@@ -1,6 +1,6 @@
 import { looksWhole, nonFiniteNamed, sameDecimal, wholeText, withPoint } from "../value/number";
 import type { Site } from "../value/rules";
-import { ARRAY, aType, BOOL, DICTIONARY, FLOAT, INT, NULL, STRING, type Type } from "../value/type";
+import { ARRAY, aType, BOOL, BYTES, DICTIONARY, FLOAT, INT, NULL, STRING, type Type } from "../value/type";
 import {
   boolValue,
   float32Value,
@@ -66,4 +66,11 @@ function floatFromText(text: string, type: Type, site: Site): Value {
 
 export function misfit(json: Json, type: Type): string {
   return `the value ${inlineJson(json, 40)} is not ${aType(type)}`;
+}
+
+/** Whether `json` is the kind of thing that a value of `type` is written as. */
+export function couldBe(json: Json, type: Type): boolean {
+  if (type.kind === "int") return isJsonNumber(json) && wholeText(json.number) !== undefined;
+  if (type.kind === "float") return isJsonNumber(json);
+  return writtenType(json).kind === type.kind || (type === BYTES && typeof json === "string");
 }

@@ -4,7 +4,7 @@ import { BUILT_IN_TYPES, type Type, typeNamed } from "../value/type";
 import { isJsonObject, itemAt, type Json } from "./json";
 import { SPECIAL_KEY } from "./to-json";
 
-const TAG = /^\$(\w+(?:\[.*\])?)$/s;
+const TAG = /^\$\w+(\[.*\])?$/s;
 const TYPED_KEY = /^\$(\w+(?:\[.*?\])?)\((.*)\)$/s;
 const DUPLICATE = /^\$Duplicate\((\d+), ?(.*)\)$/s;
 
@@ -26,8 +26,11 @@ export function knownType(name: string, site: Site): Type {
 export function tagOf(json: Json, site: Site): { type: Type; content: Json } | undefined {
   if (!isJsonObject(json) || json.members.length !== 1) return undefined;
   const [name, content] = itemAt(json.members, 0);
-  const match = SPECIAL_KEY.test(name) && !TYPED_KEY.test(name) ? TAG.exec(name) : null;
-  return match ? { type: knownType(match[1], site), content } : undefined;
+  return isTagName(name) ? { type: knownType(name.slice(1), site), content } : undefined;
+}
+
+export function isTagName(name: string): boolean {
+  return SPECIAL_KEY.test(name) && !TYPED_KEY.test(name) && TAG.test(name);
 }
 
 /** Splits `$Vector2i(4, -2)` into its type and the text in brackets. */

@@ -1,0 +1,70 @@
+import { type Node, parseTree } from "jsonc-parser";
+import { applyPatch, type Patched } from "../patch/apply";
+import { type Path, parsePath } from "../patch/path";
+import { attempt, type Problem, SaveError, type Severity } from "../problem";
+import { parseJson } from "../readable/parse";
+import { segmentFor } from "../readable/place";
+import { isTagName } from "../readable/tags";
+import type { Scope } from "../value/rules";
+import { typeNamed } from "../value/type";
+import type { Value } from "../value/value";
+
+/** A problem with readable JSON, at a stretch of its text. */
+export interface Mark {
+  severity: Severity;
+  message: string;
+  start: number;
+  end: number;
+}
+
+const MAX_MARKS = 200;
+
+/** Puts edited text in place of the value at `path`. A value that does not fit its old type takes a new one, with a note. */
+export function applyText(root: Value, scope: Scope, path: Path, text: string, keepGoing = false): Patched {
+  return applyPatch(root, scope, [{ op: "replace", path, value: parseJson(text) }], { retype: "misfits", keepGoing });
+}
+
+/** Everything that saving `text` would be refused for, or would tell the user. */
+export function lintText(root: Value, scope: Scope, path: Path, text: string): Mark[] {
+  const result = attempt(() => applyText(root, scope, path, text, true));
+  const problems = result instanceof SaveError ? [result.problem] : result.notes.slice(0, MAX_MARKS);
+  const tree = problems.some((problem) => problem.path !== undefined) ? parseTree(text) : undefined;
+  return problems.map((problem) => ({
+    severity: problem.severity,
+    message: problem.message,
+    ...stretchOf(problem, tree, path, text),
+  }));
+}
+
+function stretchOf(
+  { path, line = 1, column = 1 }: Problem,
+  tree: Node | undefined,
+  base: Path,
+  text: string,
+): { start: number; end: number } {
+  if (path === undefined || !tree) {
+    const start = text.split("\n", line - 1).reduce((sum, passed) => sum + passed.length + 1, column - 1);
+    return { start, end: start + 1 };
+  }
+  const node = parsePath(path).slice(base.length).reduce(childNode, tree);
+  // A whole container underlined would bury what is inside it.
+  const shown = text.slice(node.offset, node.offset + node.length).includes("\n")
+    ? node.parent?.type === "property"
+      ? node.parent.children?.[0]
+      : undefined
+    : node;
+  return { start: (shown ?? node).offset, end: shown ? shown.offset + shown.length : node.offset + 1 };
+}
+
+/** The child that a path segment names, looking through a tag; the node itself if there is none. */
+function childNode(node: Node, segment: string): Node {
+  const [name, content] = (node.type === "object" && node.children?.length === 1 && node.children[0].children) || [];
+  const tag = content && isTagName(name.value) ? (name.value as string).slice(1) : undefined;
+  const inner = tag ? content : node;
+  if (inner.type === "object")
+    return (
+      inner.children?.findLast(({ children }) => segmentFor(children?.[0].value) === segment)?.children?.[1] ?? node
+    );
+  const field = (tag ? typeNamed(tag)?.fields?.indexOf(segment) : undefined) ?? -1;
+  return inner.children?.[field < 0 ? Number(segment) : field] ?? node;
+}

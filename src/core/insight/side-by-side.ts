@@ -1,0 +1,85 @@
+import { alignmentOf, haveSameShape } from "../patch/changes";
+import { counted } from "../problem";
+import type { Json, Member } from "../readable/json";
+import { isJsonArray } from "../readable/json";
+import { Place } from "../readable/place";
+import { entryName, tagged, toJson } from "../readable/to-json";
+import { sameSource } from "../value/equal";
+import { ARRAY, BYTES, DICTIONARY, type Type } from "../value/type";
+import { type Container, isContainer, type Value } from "../value/value";
+import type { Comparison } from "./compare";
+
+const SMALL_RECORD = 16;
+const HIDDEN = "(hidden)";
+
+/**
+ * Readable JSON of both saves for a diff editor. The left side's entries are put in the right side's order, so
+ * that an item which only moved does not hide what changed in it. With `fold`, unchanged entries are left out.
+ */
+export function sideBySide({ before, after, isHidden }: Comparison, fold: boolean): [Json, Json] {
+  const both = (old: Value, value: Value, place: Place, slot?: Type): [Json, Json] => {
+    if (sameSource(old, value)) return [toJson(old, slot), toJson(value, slot)];
+    if (isHidden(place, value)) return [HIDDEN, HIDDEN];
+    const isWhole = !haveSameShape(old, value) || value.type.fields || value.type === BYTES;
+    if (isWhole) return [toJson(old, slot), toJson(value, slot)];
+    const sides = children(old as Container, value as Container, place);
+    const originals = [toJson(old, value.type), toJson(value, value.type)];
+    const inline = originals.every((json) => isJsonArray(json) && json.inline);
+    const needsTag = slot ? slot.name !== value.type.name : value.type !== ARRAY && value.type !== DICTIONARY;
+    const [left, right] = sides.map((members) => {
+      const content = value.kind === "dict" ? { members } : { items: members.map(([, json]) => json), inline };
+      return needsTag ? tagged(value.type, content) : content;
+    });
+    return [left, right];
+  };
+
+  const children = (old: Container, value: Container, place: Place): [Member[], Member[]] => {
+    const { pairs, removed, added } = alignmentOf(old, value);
+    const [left, right]: Member[][] = [[], []];
+    const member = (container: Container, index: number): Member => [
+      entryName(container, index),
+      toJson(container.entries.at(index).value, container.type.item),
+    ];
+    const [paired, isAdded, gone] = [
+      new Map(pairs.map((pair) => [pair.after, pair])),
+      new Set(added),
+      removed.toSorted((a, b) => b - a),
+    ];
+    const movedAway = new Set(pairs.filter(({ moved }) => moved).map((pair) => pair.before));
+    let [oldIndex, unchanged] = [0, 0];
+    const closeFold = (): void => {
+      const folded: Member = ["…", counted(unchanged, "unchanged entry", "unchanged entries")];
+      if (unchanged) for (const side of [left, right]) side.push(folded);
+      unchanged = 0;
+    };
+    const passRemoved = (): void => {
+      for (; movedAway.has(oldIndex) || gone.at(-1) === oldIndex; oldIndex++) {
+        if (movedAway.has(oldIndex)) continue;
+        closeFold();
+        left.push(member(old, gone.pop() as number));
+      }
+    };
+    for (let index = 0; index < value.entries.length; index++) {
+      passRemoved();
+      const pair = paired.get(index);
+      if (!isAdded.has(index) && !pair?.moved) oldIndex++;
+      const [oldChild, child] = pair ? [old.entries.at(pair.before).value, value.entries.at(index).value] : [];
+      const isUnchanged = !isAdded.has(index) && (!oldChild || !child || sameSource(oldChild, child));
+      // The plain members of a small record say which record it is.
+      if (fold && isUnchanged && (value.entries.length > SMALL_RECORD || isContainer(value.entries.at(index).value))) {
+        unchanged++;
+        continue;
+      }
+      closeFold();
+      const [name, json] = member(value, index);
+      const [oldJson, newJson] =
+        oldChild && child ? both(oldChild, child, place.child(value, index), value.type.item) : [json, json];
+      if (!isAdded.has(index)) left.push([name, oldJson]);
+      right.push([name, newJson]);
+    }
+    passRemoved();
+    closeFold();
+    return [left, right];
+  };
+  return both(before, after, Place.ROOT);
+}

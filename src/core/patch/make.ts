@@ -1,0 +1,171 @@
+import { attempt, SaveError } from "../problem";
+import { inlineJson } from "../readable/format";
+import { type Json, listOf, type Member } from "../readable/json";
+import { Place, pointerOf, segmentFor } from "../readable/place";
+import { contentOf, entryName, tagged, toJson } from "../readable/to-json";
+import { sameSource, sameValue } from "../value/equal";
+import { keyIndex } from "../value/keys";
+import type { Scope } from "../value/rules";
+import { STRING, type Type } from "../value/type";
+import { type Container, isContainer, type Value } from "../value/value";
+import { applyPatch } from "./apply";
+import { alignmentOf, haveSameShape } from "./changes";
+import { END } from "./children";
+import type { Operation } from "./operation";
+
+/** The patch that turns `before` into `after`, leaving out the places that `isIgnored`. */
+export function makePatch(
+  before: Value,
+  after: Value,
+  scope: Scope,
+  isIgnored: (place: Place, value: Value) => boolean,
+): Operation[] {
+  const plain = new PatchMaker(isIgnored, false).between(before, after);
+  const explicit = new PatchMaker(isIgnored, true).between(before, after);
+  // New values borrow the types of their siblings. Tags prevent that, but are written only where it matters.
+  const [fromPlain, fromExplicit] = [plain, explicit].map((patch) =>
+    attempt(() => applyPatch(before, scope, patch).root),
+  );
+  if (fromExplicit instanceof SaveError) return plain;
+  return !(fromPlain instanceof SaveError) && sameValue(fromPlain, fromExplicit) ? plain : explicit;
+}
+
+class PatchMaker {
+  private readonly operations: Operation[] = [];
+
+  constructor(
+    private readonly isIgnored: (place: Place, value: Value) => boolean,
+    private readonly tagsEverything: boolean,
+  ) {}
+
+  between(before: Value, after: Value, place = Place.ROOT, slot?: Type): Operation[] {
+    if (sameSource(before, after) || this.isIgnored(place, after)) return this.operations;
+    const isPatchable = haveSameShape(before, after) && !hasRepeats(before) && !hasRepeats(after);
+    if (isPatchable) this.inside(before as Container, after as Container, place);
+    else if (!sameValue(before, after)) {
+      const keepsType = before.type.name === after.type.name || before.kind === "null";
+      this.operations.push({ op: "replace", path: place.segments, value: this.json(after, slot, !keepsType) });
+    }
+    return this.operations;
+  }
+
+  private inside(before: Container, after: Container, place: Place): void {
+    const { pairs, removed, added } = alignmentOf(before, after);
+    // First, while the old indexes still hold.
+    for (const pair of pairs) {
+      const [old, value] = [before.entries.at(pair.before).value, after.entries.at(pair.after).value];
+      this.between(old, value, place.child(before, pair.before), after.type.item);
+    }
+    const gone = removed.filter((index) => !this.isIgnored(place.child(before, index), before.entries.at(index).value));
+    for (const index of gone.toSorted((a, b) => b - a))
+      this.operations.push({ op: "remove", path: place.child(before, index).segments });
+    const arrivals = [
+      ...pairs.filter(({ moved }) => moved),
+      ...added.map((index) => ({ before: undefined, after: index })),
+    ];
+    arrivals.sort((a, b) => a.after - b.after);
+    if (after.kind === "dict") this.arriveInDict(after, place, arrivals);
+    else this.arriveInList(before, after, place, arrivals, gone);
+  }
+
+  /** From the back, so that the key to go before is always in place. */
+  private arriveInDict(after: Container, place: Place, arrivals: Arrival[]): void {
+    let tailStart = after.entries.length;
+    while (arrivals.at(tailStart - after.entries.length - 1)?.after === tailStart - 1) tailStart--;
+    const [middle, tail] = [
+      arrivals.filter((each) => each.after < tailStart),
+      arrivals.filter((each) => each.after >= tailStart),
+    ];
+    for (const { before: from, after: index } of [...tail, ...middle.reverse()]) {
+      const path = [...place.segments, this.keyName(after, index)];
+      const before = index < tailStart ? segmentFor(entryName(after, index + 1)) : undefined;
+      const { value } = after.entries.at(index);
+      if (from !== undefined) {
+        // A move to the same path with nothing to go before changes nothing, so such a key is added anew.
+        if (before) this.operations.push({ op: "move", from: path, path, before });
+        else
+          this.operations.push({ op: "remove", path }, { op: "add", path, value: this.json(value, after.type.item) });
+      } else if (!this.isIgnored(place.child(after, index), value)) {
+        this.operations.push({ op: "add", path, value: this.json(value, after.type.item), before });
+      }
+    }
+  }
+
+  /** Moved items are parked at the end first, so that each can then be put at its final index. */
+  private arriveInList(before: Container, after: Container, place: Place, arrivals: Arrival[], gone: number[]): void {
+    const pathOf = (index: number | string): string[] => [...place.segments, String(index)];
+    const left = [...gone];
+    let length = before.entries.length - gone.length;
+    let parked = 0;
+    for (const { before: from } of arrivals) {
+      if (from === undefined) continue;
+      this.operations.push({
+        op: "move",
+        from: pathOf(from - left.filter((index) => index < from).length),
+        path: pathOf(END),
+      });
+      left.push(from);
+      parked++;
+    }
+    for (const { before: from, after: index } of arrivals) {
+      if (from !== undefined) this.moveParked(pathOf(length - parked--), pathOf(index));
+      else {
+        const value = this.json(after.entries.at(index).value, after.type.item);
+        this.operations.push({ op: "add", path: pathOf(index === length++ ? END : index), value });
+      }
+    }
+  }
+
+  private moveParked(from: string[], path: string[]): void {
+    const last = this.operations.at(-1);
+    const wasJustParked =
+      last?.op === "move" &&
+      last.path.at(-1) === END &&
+      pointerOf(last.path.slice(0, -1)) === pointerOf(path.slice(0, -1));
+    if (pointerOf(from) === pointerOf(path)) return;
+    if (wasJustParked && this.operations.at(-2)?.op !== "move") last.path = path;
+    else this.operations.push({ op: "move", from, path });
+  }
+
+  private keyName(container: Container, index: number): string {
+    const key = container.entries.keyAt(index);
+    const name = entryName(container, index);
+    return this.tagsEverything && key?.kind === "text" && key.type === STRING && name === key.text
+      ? `$String(${name})`
+      : segmentFor(name);
+  }
+
+  private json(value: Value, slot: Type | undefined, needsTag = false): Json {
+    if (!this.tagsEverything) return needsTag ? tagged(value.type, contentOf(value)) : toJson(value, slot);
+    if (!isContainer(value) || value.type.packed || value.type.fields) return tagged(value.type, contentOf(value));
+    const children = listOf(value.entries).map(
+      (entry, index): Member => [this.keyName(value, index), this.json(entry.value, undefined)],
+    );
+    return tagged(
+      value.type,
+      value.kind === "dict" ? { members: children } : { items: children.map(([, child]) => child) },
+    );
+  }
+}
+
+interface Arrival {
+  before: number | undefined;
+  after: number;
+}
+
+const hasRepeats = (value: Value): boolean => value.kind === "dict" && keyIndex(value.entries).shadowed.size > 0;
+
+/** The text of a patch file, an operation to a line. */
+export function formatPatch(operations: readonly Operation[]): string {
+  const lines = operations.map((operation) => {
+    const members: [string, Json | undefined][] = [
+      ["op", operation.op],
+      ["from", "from" in operation ? pointerOf(operation.from) : undefined],
+      ["path", pointerOf(operation.path)],
+      ["value", "value" in operation ? operation.value : undefined],
+      ["before", "before" in operation ? operation.before : undefined],
+    ];
+    return `  ${inlineJson({ members: members.filter((member): member is [string, Json] => member[1] !== undefined) })}`;
+  });
+  return lines.length ? `[\n${lines.join(",\n")}\n]\n` : "[]\n";
+}

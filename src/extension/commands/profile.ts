@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { originalName, PROFILE_NAME } from "../../core/profile/names";
+import { nameOf } from "../messages";
+import { profileFor, projectFolder } from "../project";
+
+function starterProfile(save: vscode.Uri | undefined): string {
+  const pattern = save ? originalName(nameOf(save)).replace(/\d+/g, "*") : "slot_*.json";
+  return `{
+  "saves": [
+    {
+      "files": [${JSON.stringify(pattern)}],
+      // The version that the game writes now, and a step from each older one. For example:
+      // "version": { "current": 2 },
+      // "migrations": [
+      //   { "from": 1, "to": 2, "patch": [{ "op": "move", "from": "/body/coins", "path": "/body/gold" }] }
+      // ]
+    }
+  ]
+}
+`;
+}
+
+/** Opens the workspace's profile, first writing a starter if there is none. */
+export async function openProfile(save: vscode.Uri | undefined): Promise<void> {
+  const existing = profileFor(save);
+  const uri = vscode.Uri.file(existing ?? join(projectFolder(save), PROFILE_NAME));
+  if (!existing) await vscode.workspace.fs.writeFile(uri, Buffer.from(starterProfile(save)));
+  await vscode.window.showTextDocument(uri);
+}

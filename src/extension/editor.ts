@@ -1,0 +1,84 @@
+import type { BirpcReturn } from "birpc";
+import * as vscode from "vscode";
+import { offerAssociations } from "./commands/associations";
+import { redirectGitDiff } from "./git-diff";
+import { showFailure } from "./messages";
+import type { OpenSave } from "./open-save";
+import { connectPanel } from "./panel";
+import type { ViewApi } from "./protocol";
+import { writeSave } from "./saving";
+import type { Services } from "./services";
+
+interface SaveDocument extends vscode.CustomDocument {
+  readonly save: OpenSave;
+}
+
+export interface ShownSave {
+  save: OpenSave;
+  panel: vscode.WebviewPanel;
+  view: BirpcReturn<ViewApi, object>;
+}
+
+/** VS Code's side of the custom editor: undo, dirty state, saving, reverting and hot exit. */
+export class SaveEditor implements vscode.CustomEditorProvider<SaveDocument> {
+  private readonly edits = new vscode.EventEmitter<vscode.CustomDocumentEditEvent<SaveDocument>>();
+  readonly onDidChangeCustomDocument = this.edits.event;
+  private readonly shown = new Set<ShownSave>();
+
+  constructor(private readonly services: Services) {}
+
+  get active(): ShownSave | undefined {
+    return [...this.shown].find(({ panel }) => panel.active);
+  }
+
+  /** Returns at once: the view shows progress while the worker opens the file. */
+  openCustomDocument(uri: vscode.Uri, { backupId }: vscode.CustomDocumentOpenContext): SaveDocument {
+    const { save, release } = this.services.saves.lease(uri, backupId);
+    const subscription = save.onDidEdit(({ from, to, label }) =>
+      this.edits.fire({ document, label, undo: () => save.remote.goTo(from), redo: () => save.remote.goTo(to) }),
+    );
+    const document: SaveDocument = {
+      uri,
+      save,
+      dispose() {
+        subscription.dispose();
+        // A text view may keep the save open, and must not inherit edits that were just discarded.
+        if (save.status?.isDirty) save.exclusively(() => save.reload()).catch(() => undefined);
+        release();
+      },
+    };
+    save.ready.then(() => offerAssociations(this.services.context, save)).catch(() => undefined);
+    return document;
+  }
+
+  resolveCustomEditor({ save }: SaveDocument, panel: vscode.WebviewPanel): void {
+    const shown = { save, panel, view: connectPanel(panel, save, this.services) };
+    this.shown.add(shown);
+    panel.onDidDispose(() => this.shown.delete(shown));
+    redirectGitDiff(shown, this.shown, this.services).catch(showFailure);
+  }
+
+  saveCustomDocument({ save }: SaveDocument): Promise<void> {
+    return writeSave(save, {}, this.services.comparisons);
+  }
+
+  saveCustomDocumentAs({ save }: SaveDocument, target: vscode.Uri): Promise<void> {
+    return writeSave(save, target.toString() === save.uri.toString() ? {} : { target }, this.services.comparisons);
+  }
+
+  revertCustomDocument({ save }: SaveDocument): Promise<void> {
+    return save.exclusively(() => save.reload());
+  }
+
+  async backupCustomDocument(
+    { save }: SaveDocument,
+    { destination }: vscode.CustomDocumentBackupContext,
+  ): Promise<vscode.CustomDocumentBackup> {
+    await save.ready;
+    await save.remote.backUp(destination.fsPath);
+    return {
+      id: destination.fsPath,
+      delete: () => vscode.workspace.fs.delete(vscode.Uri.file(destination.fsPath)).then(undefined, () => undefined),
+    };
+  }
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { type BirpcReturn, createBirpc } from "birpc";
+import * as vscode from "vscode";
+import type { Failure } from "../session/channel";
+import type { WorkerApi, WorkerEvents } from "../session/worker";
+
+export type Remote = BirpcReturn<WorkerApi, WorkerEvents>;
+
+export function startWorker(events: WorkerEvents = { changed: () => undefined }): { remote: Remote; stop(): void } {
+  // Reading readable JSON takes several calls for each of up to 1,100 levels.
+  const worker = new Worker(join(__dirname, "worker.js"), { resourceLimits: { stackSizeMb: 16 } });
+  const remote = createBirpc<WorkerApi, WorkerEvents>(events, {
+    post: (message) => worker.postMessage(message),
+    on: (listener) => void worker.on("message", listener),
+    deserialize: (message: { e?: Failure }) =>
+      message.e ? { ...message, e: Object.assign(new Error(), message.e) } : message,
+    timeout: -1,
+  });
+  worker.on("error", (error) =>
+    remote.$close(
+      new Error(`Savewright stopped working on this save: ${error.message}. The file is as it was; open it again.`),
+    ),
+  );
+  return {
+    remote,
+    stop() {
+      remote.$close(new vscode.CancellationError());
+      void worker.terminate();
+    },
+  };
+}
+
+/** Most work is over before a notification could be read. */
+const QUIET_MILLISECONDS = 500;
+
+/** Waits for `work`, showing progress if it is slow, with a Cancel button if it can be `cancel`led. */
+export function withProgress<Result>(title: string, work: Promise<Result>, cancel?: () => void): Promise<Result> {
+  const timer = setTimeout(() => {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: cancel !== undefined };
+    void vscode.window.withProgress(options, (_progress, token) => {
+      if (cancel) token.onCancellationRequested(cancel);
+      return work.catch(() => undefined);
+    });
+  }, QUIET_MILLISECONDS);
+  return work.finally(() => clearTimeout(timer));
+}
+
+/** Runs `job` with a worker of its own. `slowly` shows progress for a step, and its Cancel ends the worker. */
+export async function runJob<Result>(
+  job: (remote: Remote, slowly: <Step>(title: string, step: Promise<Step>) => Promise<Step>) => Promise<Result>,
+): Promise<Result> {
+  const { remote, stop } = startWorker();
+  try {
+    return await job(remote, (title, step) => withProgress(title, step, stop));
+  } finally {
+    stop();
+  }
+}

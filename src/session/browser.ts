@@ -1,0 +1,119 @@
+import { setImmediate as pause } from "node:timers/promises";
+import { search } from "../core/insight/search";
+import { type Size, sizeInWords, sizesOf } from "../core/insight/sizes";
+import { locate, parsePath } from "../core/patch/path";
+import { printable } from "../core/readable/format";
+import { EditSite, type Place } from "../core/readable/place";
+import type { Value } from "../core/value/value";
+import { additionsTo, detailOf } from "./details";
+import { type Line, Outline } from "./outline";
+import { changeRow, rowFor } from "./rows";
+import type { Session } from "./session";
+import type { Additions, Browsing, Detail, Matches, Page, SizeRow } from "./view";
+
+const MAX_LISTED_MATCHES = 10_000;
+const WORK_MILLISECONDS = 15;
+const SIZE_LEVELS = 4;
+
+/** What the webview looks at: rows, details, matches and sizes. It changes nothing. */
+export class Browser implements Browsing {
+  /** The save that sizes are compared with. */
+  baseline?: Value;
+  private readonly outline = new Outline();
+  private onlyChanges = false;
+  private cached?: { root: Value; lines: Line[] };
+  private matches: Place[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  private get lines(): Line[] {
+    const { root } = this.session;
+    if (this.cached?.root !== root) this.cached = { root, lines: this.outline.linesOf(root) };
+    return this.cached.lines;
+  }
+
+  rows(first: number, count: number): Page {
+    const { marks, digestPath, revision, save } = this.session;
+    if (this.onlyChanges) {
+      const total = marks.changes.length;
+      return {
+        revision,
+        total,
+        first,
+        rows: marks.changes.slice(first, first + count).map((change, order) => changeRow(change, first + order, total)),
+      };
+    }
+    const context = { marks, digestPath, allowObjects: save.format.allowObjects ?? false };
+    return {
+      revision,
+      total: this.lines.length,
+      first,
+      rows: this.lines.slice(first, first + count).map((line) => rowFor(line, context)),
+    };
+  }
+
+  restore(expanded: string[] | undefined, onlyChanges: boolean): string[] {
+    if (expanded) this.outline.expanded = new Set(expanded);
+    else if (this.outline.expanded.size === 0) this.outline.expandInitially(this.session.root);
+    [this.onlyChanges, this.cached] = [onlyChanges, undefined];
+    return [...this.outline.expanded];
+  }
+
+  expand(id: string, expanded: boolean): string[] {
+    if (expanded) this.outline.expanded.add(id);
+    else this.outline.expanded.delete(id);
+    this.cached = undefined;
+    return [...this.outline.expanded];
+  }
+
+  reveal(path: string): ReturnType<Browsing["reveal"]> {
+    const id = this.outline.reveal(this.session.root, parsePath(path));
+    this.cached = undefined;
+    const index = this.onlyChanges
+      ? this.session.marks.changes.findIndex(({ place }) => place.path === id)
+      : this.lines.findIndex((line) => line.id === id);
+    return { id, index, expanded: [...this.outline.expanded] };
+  }
+
+  detail(path: string): Detail {
+    return detailOf(this.session.root, parsePath(path));
+  }
+
+  keyName(path: string): string {
+    return locate(this.session.root, parsePath(path)).path.at(-1) ?? "";
+  }
+
+  additions(path: string): Additions {
+    const { root, save } = this.session;
+    return additionsTo(locate(root, parsePath(path), new EditSite(save.document.scope, [])));
+  }
+
+  /** Works in slices, so that rows and edits are answered while a large save is searched. */
+  async search(query: string): Promise<Matches | undefined> {
+    const matches: Place[] = [];
+    this.matches = matches;
+    let [count, sliceStart] = [0, performance.now()];
+    for (const place of query ? search(this.session.root, query) : []) {
+      if (place && count++ < MAX_LISTED_MATCHES) matches.push(place);
+      if (performance.now() - sliceStart < WORK_MILLISECONDS) continue;
+      await pause();
+      if (this.matches !== matches) return undefined;
+      sliceStart = performance.now();
+    }
+    return { count, listed: matches.length };
+  }
+
+  matchPath(index: number): string {
+    return this.matches[index]?.path ?? "";
+  }
+
+  sizes(pattern: string): SizeRow {
+    const worded = (size: Size): SizeRow => ({
+      ...size,
+      name: printable(size.name),
+      shown: sizeInWords(size),
+      children: size.children.map(worded),
+    });
+    return worded(sizesOf(this.session.root, parsePath(pattern), SIZE_LEVELS, this.baseline));
+  }
+}

@@ -1,0 +1,133 @@
+import { digestTest } from "../core/insight/compare";
+import { applyText, lintText } from "../core/insight/lint";
+import { pictureIn } from "../core/insight/picture";
+import { sizeOf } from "../core/insight/sizes";
+import { applyPatch } from "../core/patch/apply";
+import { formatPatch, makePatch } from "../core/patch/make";
+import { locate, parsePath } from "../core/patch/path";
+import { revertChange } from "../core/patch/revert";
+import { describeProblem, type Problem, SaveError } from "../core/problem";
+import { formatJson, inlineJson, printable } from "../core/readable/format";
+import { TYPE_CHANGE } from "../core/readable/from-json";
+import { EditSite, pointerOf } from "../core/readable/place";
+import { toJson } from "../core/readable/to-json";
+import { sameValue } from "../core/value/equal";
+import { Browser } from "./browser";
+import { initialJson } from "./details";
+import { editorPatterns } from "./editor-patterns";
+import { planEdit } from "./edits";
+import { Session, type Step } from "./session";
+import { loadSave, type Source } from "./source";
+import type { Edit, EditResult, Status } from "./view";
+
+/** VS Code does not open more than 50 MB of text, and readable JSON is often twice the size of the save. */
+const MAX_TEXT_SOURCE_BYTES = 15_000_000;
+
+const linesFor = (problems: Problem[]): string[] =>
+  problems.slice(0, 20).map((problem) => printable(describeProblem(problem)));
+
+/** The types that a value can have there, each with the readable JSON that it starts as. */
+const typesAt = ({ rules }: EditSite): { name: string; initial: string }[] =>
+  rules.types.map((type) => ({ name: type.name, initial: inlineJson(initialJson(type)) }));
+
+/** Everything that the extension host can ask of an open save. */
+export function documentApi(announce: (status: Status) => void) {
+  const session = new Session(announce);
+  const browser = new Browser(session);
+  const find = (path: string) => locate(session.root, parsePath(path), new EditSite(session.save.document.scope, []));
+
+  function edit(edit: Edit, revision?: number): EditResult & { step?: Step } {
+    if (revision !== undefined && revision !== session.revision)
+      throw new SaveError("the save changed while you were typing", "Make the edit again");
+    const { root, save, marks } = session;
+    if (edit.kind === "revert") {
+      const change = marks.changes.find(
+        ({ place, kind }) => place.path === edit.path && (kind === "removed") === !!edit.removed,
+      );
+      const reverted = change ? revertChange(root, change) : root;
+      return { notes: [], step: session.advance({ root: sameValue(reverted, save.root) ? save.root : reverted }) };
+    }
+    const notes: Problem[] = [];
+    const { operations, focus } = planEdit(edit, root, new EditSite(save.document.scope, notes));
+    const patched = applyPatch(root, save.document.scope, operations);
+    return {
+      path: focus && pointerOf(focus),
+      notes: linesFor([...notes, ...patched.notes]),
+      step: session.advance(patched),
+    };
+  }
+
+  function readable(path: string): string {
+    const { value } = find(path);
+    if (sizeOf(value) > MAX_TEXT_SOURCE_BYTES) {
+      throw new SaveError(
+        "this is too large for a text editor",
+        "Select a part of it in the tree and use Edit as JSON on that",
+        { path },
+      );
+    }
+    return formatJson(toJson(value));
+  }
+
+  return {
+    ...bound(session, ["open", "reinterpret", "followDisk", "goTo", "commit", "currentBytes", "backUp", "workingKey"]),
+    ...bound(browser, [
+      "rows",
+      "restore",
+      "expand",
+      "reveal",
+      "detail",
+      "keyName",
+      "additions",
+      "search",
+      "matchPath",
+      "sizes",
+    ]),
+    edit,
+    readable,
+    prepare: (resign: boolean) => session.prepare(resign),
+    /** Like `prepare`, for edited text of the value at `path`. */
+    prepareText(path: string, text: string) {
+      const { root, notes } = applyText(session.root, session.save.document.scope, parsePath(path), text);
+      const isRetyping = ({ message }: Problem): boolean => message.startsWith(TYPE_CHANGE);
+      const prepared = session.prepare(false, root);
+      return {
+        ...prepared,
+        concerns: [...linesFor(notes.filter(isRetyping)), ...prepared.concerns],
+        notes: linesFor(notes.filter((note) => !isRetyping(note))),
+      };
+    },
+    /** The save as it would be with that text, not signed. */
+    bytesWithText: (path: string, text: string) =>
+      session.save.document.write(applyText(session.root, session.save.document.scope, parsePath(path), text).root),
+    lint: (path: string, text: string) => lintText(session.root, session.save.document.scope, parsePath(path), text),
+    types: (path: string) => typesAt(find(path).site),
+    /** What may be typed at `path`, which may not exist yet. */
+    completions(path: string) {
+      const site = parsePath(path).reduce(
+        (above, segment) => above.named(segment),
+        new EditSite(session.save.document.scope, []),
+      );
+      return { types: typesAt(site), members: site.quietly(() => browser.additions(path).members) ?? [] };
+    },
+    editorPatterns: () => editorPatterns(session.save.options.entry),
+    picture: (path: string) => pictureIn(find(path).value),
+    /** The unsaved changes as a patch file. */
+    changesAsPatch: () =>
+      formatPatch(
+        makePatch(session.save.root, session.root, session.save.document.scope, digestTest(session.save.seal.path)),
+      ),
+    async compareSizesWith(source: Source | undefined): Promise<void> {
+      browser.baseline = source && (await loadSave(source)).root;
+    },
+  };
+}
+
+export type DocumentApi = ReturnType<typeof documentApi>;
+
+function bound<Owner extends object, Name extends keyof Owner>(owner: Owner, names: Name[]): Pick<Owner, Name> {
+  return Object.fromEntries(names.map((name) => [name, (owner[name] as () => unknown).bind(owner)])) as Pick<
+    Owner,
+    Name
+  >;
+}

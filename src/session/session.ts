@@ -1,0 +1,227 @@
+import type { Patched } from "../core/patch/apply";
+import { describeError, describeProblem, SaveError } from "../core/problem";
+import { pointerOf } from "../core/readable/place";
+import { checkValues, reportOn } from "../core/save/report";
+import type { Save } from "../core/save/save";
+import { type Draft, draftOf } from "../core/save/write";
+import type { Value } from "../core/value/value";
+import { readIfPresent } from "../disk/read";
+import { ChangedOnDisk, storeSave } from "../disk/replace";
+import { type Backup, fingerprintOf, readBackup, writeBackup } from "./backup";
+import { ofKind } from "./channel";
+import { Marks } from "./marks";
+import { type Loaded, load, type NamedKey, type Source } from "./source";
+import { statusOf } from "./status";
+import type { Status } from "./view";
+
+/** One step for VS Code's undo stack: the states before and after it. */
+export interface Step {
+  from: number;
+  to: number;
+}
+
+/** One open save: what is on disk, what it has been edited to, and every state between. */
+export class Session {
+  revision = 0;
+  private source!: Source;
+  private loaded!: Loaded;
+  /** Trees share all that they have in common, so keeping every one costs little. */
+  private readonly states = new Map<number, Value>();
+  private state = 0;
+  private lastState = 0;
+  private conflict: Status["conflict"];
+  /** Unsaved work from before a restart that cannot be opened yet, for want of a key. */
+  private waiting?: Backup;
+  /** The fingerprint of the file that the edits were made to, if that is no longer the loaded one. */
+  private base?: string;
+  private pending?: { draft: Draft; state: number };
+  private cachedMarks?: Marks;
+
+  constructor(private readonly announce: (status: Status) => void) {}
+
+  get save(): Save {
+    const { save, error } = this.loaded;
+    if (!save) throw error;
+    return save;
+  }
+
+  get root(): Value {
+    return this.states.get(this.state) ?? this.save.root;
+  }
+
+  get digestPath(): string | undefined {
+    const { path } = this.save.seal;
+    return path && pointerOf(path);
+  }
+
+  get marks(): Marks {
+    this.cachedMarks ??= new Marks(this.save.root, this.root, this.digestPath);
+    return this.cachedMarks;
+  }
+
+  get isDirty(): boolean {
+    return this.waiting !== undefined || (this.loaded.save !== undefined && this.root !== this.save.root);
+  }
+
+  status(): Status {
+    const { revision, isDirty, conflict, loaded } = this;
+    const changeCount = loaded.save && isDirty ? this.marks.changes.length : 0;
+    return statusOf(loaded, loaded.save && this.root, { revision, isDirty, conflict, changeCount });
+  }
+
+  /** The key that opened or verified the save. */
+  workingKey(): NamedKey | undefined {
+    const { key, report } = this.loaded;
+    return key && { ...key, format: report.format?.id };
+  }
+
+  /** Reads the file afresh and forgets all edits, or takes them from a hot-exit backup. */
+  async open(source: Source, backupFile?: string): Promise<void> {
+    await this.show(source, await load(source), backupFile);
+  }
+
+  private async show(source: Source, loaded: Loaded, backupFile?: string): Promise<void> {
+    const isSame = loaded.bytes && this.loaded?.bytes?.equals(loaded.bytes) && this.loaded.save;
+    [this.source, this.conflict, this.base] = [source, undefined, undefined];
+    this.waiting = backupFile === undefined ? undefined : readBackup(backupFile);
+    // After a revert of an unchanged file, VS Code can still undo to states from before the last save.
+    if (!isSame) {
+      this.states.clear();
+      this.loaded = loaded;
+    }
+    this.state = ++this.lastState;
+    await this.restoreWaiting();
+    this.changed(!isSame);
+  }
+
+  /** Opens the same bytes with another profile or other keys, keeping the edits. */
+  async reinterpret(source: Source): Promise<void> {
+    const old = this.loaded.save;
+    const edited = old && this.isDirty && !this.waiting ? old.document.write(this.root) : undefined;
+    const loaded = await load({ ...source, bytes: this.loaded.bytes });
+    const isAlike = old && loaded.save && structureOf(old) === structureOf(loaded.save);
+    if (edited && !isAlike) this.waiting = { base: this.baseFingerprint(), bytes: edited };
+    if (!isAlike) this.states.clear();
+    for (const [state, root] of this.states)
+      if (root === old?.root && loaded.save) this.states.set(state, loaded.save.root);
+    [this.source, this.loaded] = [source, loaded];
+    await this.restoreWaiting();
+    this.changed(true);
+  }
+
+  /** Shows what the game has written since. With unsaved changes, here or `inText`, that is a conflict instead. */
+  async followDisk(source: Source, inText: boolean): Promise<void> {
+    const bytes = readIfPresent(source.file);
+    const differs = this.base !== undefined || !(bytes && this.loaded.bytes?.equals(bytes));
+    if (differs && bytes && !inText && !this.isDirty) {
+      const revision = this.revision;
+      const loaded = await load({ ...source, bytes });
+      // An edit may have arrived while the file was being opened.
+      if (revision === this.revision) return this.show(source, loaded);
+    }
+    const conflict = !differs ? undefined : bytes ? "changed" : "deleted";
+    if (conflict === this.conflict) return;
+    this.conflict = conflict;
+    this.announce(this.status());
+  }
+
+  /** Makes `root` the current state. Undefined if it is that already. */
+  advance({ root }: Pick<Patched, "root">): Step | undefined {
+    if (root === this.root) return undefined;
+    const from = this.state;
+    this.states.set(from, this.root);
+    this.state = ++this.lastState;
+    this.states.set(this.state, root);
+    this.changed();
+    return { from, to: this.state };
+  }
+
+  /** For undo and redo. A state from before the file was last reloaded is gone, and going to it does nothing. */
+  goTo(state: number): void {
+    if (!this.states.has(state)) return;
+    this.state = state;
+    this.changed();
+  }
+
+  /** Encodes and signs `root`, and returns what the user must accept before `commit` writes it. */
+  prepare(resign = false, root = this.root): { concerns: string[]; needsKey: boolean } {
+    if (this.waiting)
+      throw new SaveError("your unsaved changes cannot be opened yet", "Enter the key, or revert the file");
+    const draft = draftOf(this.save, root, resign);
+    this.pending = { draft, state: root === this.root ? this.state : -1 };
+    const isUnchanged = draft.save === this.save;
+    const { profileError } = this.loaded;
+    const concerns = draft.concerns.map((concern) => describeProblem(concern));
+    if (profileError && !isUnchanged)
+      concerns.push(`The profile is not used, so its rules are not applied. ${describeError(profileError)}`);
+    return { concerns, needsKey: !isUnchanged && this.save.seal.state === "needs-key" };
+  }
+
+  /** Writes what `prepare` made: over the save, unless that has changed and is not to be `overwritten`, or to `target`. */
+  async commit({ target, overwrite }: { target?: string; overwrite?: boolean }): Promise<void> {
+    const { draft, state } = this.pending as NonNullable<Session["pending"]>;
+    const file = target ?? this.source.file;
+    const onDisk = readIfPresent(file);
+    // Writing a deleted file again loses nothing.
+    const expected = target || overwrite || !onDisk ? onDisk : this.base ? undefined : this.save.bytes;
+    await storeSave(file, expected, draft.save).catch((error) => {
+      throw error instanceof ChangedOnDisk ? ofKind("conflict", error) : error;
+    });
+    if (target) return;
+    // The state that was saved now has its new digest. A text that was saved is a state of its own.
+    if (state < 0) this.states.clear();
+    else this.states.set(state, draft.save.root);
+    [this.conflict, this.base, this.pending] = [undefined, undefined, undefined];
+    const { seal, options } = draft.save;
+    const key = seal.state === "match" ? this.source.keys.find(({ secret }) => secret === options.key) : undefined;
+    this.loaded = { ...this.loaded, key, save: draft.save, bytes: draft.save.bytes, report: reportOn(draft.save) };
+    this.changed(true, draft.reopened);
+  }
+
+  /** The edits as bytes, not signed. */
+  currentBytes(): Buffer {
+    if (this.waiting) return this.waiting.bytes;
+    return this.isDirty ? this.save.document.write(this.root) : (this.loaded.bytes ?? Buffer.alloc(0));
+  }
+
+  backUp(file: string): Promise<void> {
+    return writeBackup(file, { base: this.waiting?.base ?? this.baseFingerprint(), bytes: this.currentBytes() });
+  }
+
+  private baseFingerprint(): string {
+    return this.base ?? fingerprintOf(this.loaded.bytes ?? Buffer.alloc(0));
+  }
+
+  private async restoreWaiting(): Promise<void> {
+    if (!this.waiting) return;
+    const restored = await load({ ...this.source, bytes: this.waiting.bytes });
+    if (!restored.save) return;
+    const isStale = !this.loaded.bytes || fingerprintOf(this.loaded.bytes) !== this.waiting.base;
+    if (isStale) [this.base, this.conflict] = [this.waiting.base, this.loaded.bytes ? "changed" : "deleted"];
+    // With nothing readable on disk, the edits are all that there is to show.
+    if (!this.loaded.save) this.loaded = restored;
+    this.states.set(this.state, restored.save.root);
+    this.waiting = undefined;
+  }
+
+  /** After loading or saving, the values are checked as a second step, so that the rows do not wait for it. */
+  private changed(isNewFile = false, toCheck = this.loaded.save): void {
+    this.revision++;
+    this.cachedMarks = undefined;
+    this.announce(this.status());
+    if (!isNewFile || !toCheck) return;
+    const { loaded } = this;
+    setTimeout(
+      () => {
+        if (this.loaded !== loaded) return;
+        this.loaded = { ...loaded, report: reportOn(toCheck, checkValues(toCheck)) };
+        this.announce(this.status());
+      },
+      toCheck.bytes.length > LARGE_BYTES ? CHECK_DELAY_MILLISECONDS : 0,
+    );
+  }
+}
+
+const [LARGE_BYTES, CHECK_DELAY_MILLISECONDS] = [1_000_000, 400];
+
+const structureOf = ({ format }: Save): string => JSON.stringify([format.syntax, format.embedded]);

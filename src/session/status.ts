@@ -1,0 +1,70 @@
+import { cardOf } from "../core/insight/card";
+import { formatBytes } from "../core/insight/sizes";
+import { describeError, describePosition, type Problem, sentence } from "../core/problem";
+import { printable } from "../core/readable/format";
+import type { Report } from "../core/save/report";
+import { CHECKSUM_WORDS, GAME_WORDS } from "../core/save/words";
+import type { Value } from "../core/value/value";
+import type { Loaded } from "./source";
+import type { Status, Tone } from "./view";
+
+const CHECKSUM_TONES: Record<Report["checksum"]["state"], Tone> = {
+  match: "good",
+  mismatch: "bad",
+  absent: "neutral",
+  "needs-key": "warning",
+  unknown: "warning",
+};
+const GAME_TONES: Record<Report["game"]["state"], Tone> = {
+  loads: "good",
+  warns: "warning",
+  refuses: "bad",
+  unknown: "neutral",
+};
+
+type Progress = Pick<Status, "revision" | "changeCount" | "isDirty" | "conflict">;
+
+/** The header describes the file on disk; the card follows the edits. */
+export function statusOf(
+  { save, error, bytes, report, key, profileError }: Loaded,
+  root: Value | undefined,
+  progress: Progress,
+): Status {
+  const { checksum, game, version, currentVersion } = report;
+  const isOld = version !== undefined && currentVersion !== undefined && version < currentVersion;
+  const problems: Problem[] = save ? [...report.problems] : [];
+  if (profileError)
+    problems.unshift({ severity: "error", message: `The profile is not used. ${describeError(profileError)}` });
+  return {
+    ...progress,
+    isOpen: save !== undefined,
+    failure: error && {
+      place: describePosition(error.position),
+      reason: printable(sentence(error.reason)),
+      remedy: printable(sentence(error.remedy)),
+    },
+    format: report.format?.title,
+    version:
+      version === undefined
+        ? undefined
+        : `Version ${version}${currentVersion === undefined || version === currentVersion ? "" : `, current is ${currentVersion}`}`,
+    size: bytes ? formatBytes(bytes.length) : "",
+    checksum: {
+      tone: CHECKSUM_TONES[checksum.state],
+      words: CHECKSUM_WORDS[checksum.state],
+      cause: printable(checksum.cause + (key ? ` Key: ${key.name}.` : "")),
+    },
+    game: { tone: GAME_TONES[game.state], words: GAME_WORDS[game.state], cause: printable(game.cause) },
+    problems: problems.map((problem) => ({
+      ...problem,
+      message: printable(problem.message),
+      place: printable(describePosition(problem)),
+    })),
+    card: save && root && cardOf(root, save.format.summary),
+    needsKey: checksum.state === "needs-key",
+    keyMayHelp: report.keyMayHelp,
+    canMigrate: isOld,
+    canSign: save?.seal.sign !== undefined && checksum.state !== "match",
+    isEncrypted: save?.document.isEncrypted ?? false,
+  };
+}
