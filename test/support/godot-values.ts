@@ -106,8 +106,10 @@ function dictionaryOf(pairs, keyType = "Variant", valueType = "Variant") {
   );
 }
 
-/** Dictionaries of every type. `doubles` and `strings` replace the defaults for a format that takes more or fewer. */
-export function godotDictionaries({ doubles = undefined, strings = texts } = {}) {
+const NEW_IN_GODOT_4 = /^(StringName|Projection|Packed(Int64|Float64)Array)$|Vector4|\di$/;
+
+/** Dictionaries of every type that `version` has. `doubles` and `strings` replace the defaults for a format that takes more or fewer. */
+export function godotDictionaries({ doubles = undefined, strings = texts, version = 4 } = {}) {
   const double = doubles ? floatOf(doubles) : everydayDouble;
   const string = textOf("String", "s", strings);
   const leaves = {
@@ -131,11 +133,29 @@ export function godotDictionaries({ doubles = undefined, strings = texts } = {})
   for (const [name, item] of Object.entries(packedItems)) {
     leaves[`Packed${name}Array`] = fc.array(item, { maxLength: 4 }).map((items) => listOf(`Packed${name}Array`, items));
   }
-  const leafType = fc.constantFrom(...Object.keys(leaves));
-  const keyType = fc.constantFrom("String", "StringName", "int", "Vector2i", "bool", "NodePath");
+  const oneOfTypes = (types) => fc.constantFrom(...types.filter((type) => version === 4 || !NEW_IN_GODOT_4.test(type)));
+  const leafType = oneOfTypes(Object.keys(leaves));
+  const keyType = oneOfTypes(["String", "StringName", "int", "Vector2i", "bool", "NodePath"]);
   const pairsOf = (keys, items) =>
     fc.uniqueArray(fc.tuple(keys, items), { maxLength: 5, selector: ([key]) => key.canonical.replace(/^sn:/, "s:") });
   const anyKey = keyType.chain((type) => leaves[type]);
+
+  const typedContainers = [
+    leafType.chain((type) =>
+      fc
+        .array(leaves[type], { maxLength: 3 })
+        .map((items) =>
+          value(
+            `Array[${type}]`,
+            `[${items.map(({ bare }) => bare)}]`,
+            `Array[${type}](${items.map(({ canonical }) => canonical)})`,
+          ),
+        ),
+    ),
+    fc
+      .tuple(keyType, leafType)
+      .chain(([key, item]) => pairsOf(leaves[key], leaves[item]).map((pairs) => dictionaryOf(pairs, key, item))),
+  ];
 
   return fc.letrec((tie) => ({
     any: fc.oneof(
@@ -153,20 +173,7 @@ export function godotDictionaries({ doubles = undefined, strings = texts } = {})
             false,
           ),
         ),
-      leafType.chain((type) =>
-        fc
-          .array(leaves[type], { maxLength: 3 })
-          .map((items) =>
-            value(
-              `Array[${type}]`,
-              `[${items.map(({ bare }) => bare)}]`,
-              `Array[${type}](${items.map(({ canonical }) => canonical)})`,
-            ),
-          ),
-      ),
-      fc
-        .tuple(keyType, leafType)
-        .chain(([key, item]) => pairsOf(leaves[key], leaves[item]).map((pairs) => dictionaryOf(pairs, key, item))),
+      ...(version === 4 ? typedContainers : []),
     ),
     dictionary: pairsOf(anyKey, tie("any")).map((pairs) => dictionaryOf(pairs)),
   })).dictionary;

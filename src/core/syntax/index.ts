@@ -1,9 +1,13 @@
 import { godot3Bytes, godot3StoreVar, godotBytes, godotStoreVar } from "./godot/binary";
 import { godotJson } from "./godot/json";
 import { godotNative } from "./godot/native";
+import { godotConfig } from "./godot/sections/config";
+import { godotResource } from "./godot/sections/resource";
+import { godotText } from "./godot/text";
 import { linesOf } from "./json/lines";
 import { standardJson } from "./json/standard";
 import type { Syntax } from "./syntax";
+import { easySave } from "./unity/easy-save";
 import { jsonUtility } from "./unity/json-utility";
 import { newtonsoftJson } from "./unity/newtonsoft";
 
@@ -13,6 +17,10 @@ export const SYNTAXES = {
   "godot3-store-var": godot3StoreVar,
   "godot-bytes": godotBytes,
   "godot3-bytes": godot3Bytes,
+  "godot-resource": godotResource,
+  "godot-config": godotConfig,
+  "easy-save": easySave,
+  "godot-text": godotText,
   "godot-json-lines": linesOf(godotJson),
   "json-lines": linesOf(standardJson),
   "godot-native": godotNative,

@@ -44,8 +44,10 @@ export class TextWriter {
       this.output.copy(origin.bytes, origin.start, origin.end);
       return;
     }
-    const layout = isContainer(value) && value.entries.length ? layoutIn(notation, value.entries.stored) : undefined;
-    if (layout?.length) this.splice(value as Container, layout, notation);
+    const layout = isContainer(value) ? layoutIn(notation, value.entries.stored) : undefined;
+    const length = isContainer(value) ? value.entries.length : 0;
+    if (layout?.length && length) this.splice(value as Container, layout, notation);
+    else if (layout?.length === length) this.output.copy(layout.bytes, layout.outer.start, layout.outer.end);
     else notation.spell(value, this);
   }
 

@@ -139,6 +139,11 @@ export function accepts(slot: Type | undefined, type: Type): boolean {
   return slot.base === type.base || (slot.className !== undefined && (type === NULL || type.reference === true));
 }
 
+/** Whether the whole number that `digits` spell is one that `type` can hold. */
+export function isInRange(digits: string, { range }: Type): boolean {
+  return !range || (BigInt(digits) >= range.min && BigInt(digits) <= range.max);
+}
+
 /** "an int", "a Vector2": for messages. */
 export function aType(type: Type): string {
   if (type === NULL) return "null";

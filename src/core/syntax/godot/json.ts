@@ -46,7 +46,7 @@ export const godotDialect: Dialect = {
 
 /** Engine paths, infinity, and vectors as Godot prints them. Unity pads its vectors with zeros. */
 const WRITER_SIGNS =
-  /"(res|user|uid):\/\/|[:,[]\s*-?1e99999\b|"(Vector[234]i?|Color)?\(-?\d+(\.(0|\d*[1-9]))?(, -?\d+(\.(0|\d*[1-9]))?){1,3}\)"|"\[[PNX]: \(|[^\\]\\v|[\cA-\cG]/;
+  /"(res|user|uid):\/\/|[:,[]\s*-?1e99999\b|"(Vector[234]i?|Color)?\(-?\d+(\.(0|\d*[1-9]))?(, -?\d+(\.(0|\d*[1-9]))?){1,3}\)"|"\[([PNX]: )?\(-?\d|[^\\]\\v|[\cA-\cG]/;
 
 /** Whether the start of JSON text has something that only Godot writes. */
 export const showsGodot = (bytes: Buffer): boolean => WRITER_SIGNS.test(startOf(bytes, LONG_LOOK));

@@ -1,7 +1,7 @@
 import { checkRange } from "../../readable/scalars";
 import type { Rules, Site } from "../../value/rules";
 import { accepts, aType, INT64, RESOURCE, type Type } from "../../value/type";
-import type { FloatValue, OpaqueValue, Value } from "../../value/value";
+import { type FloatValue, nullValue, type OpaqueValue, opaqueValue, type Value } from "../../value/value";
 import { admitGodotText } from "./scalars";
 import { ANY_OBJECT, type GodotVersion, VARIANT_TYPES } from "./variants";
 
@@ -52,7 +52,9 @@ export function variantRules(holder: Holder): Rules {
     const wanted = value.kind === "opaque" && holder.wantedContent(value);
     if (wanted)
       site.refuse(`${name} cannot hold ${aType(type)} with this content`, `Write {"$${type.name}": ${wanted}}`);
-    return value;
+    const isEmptyRid =
+      value.kind === "opaque" && type.name === "RID" && value.content.kind === "int" && value.content.text === "0";
+    return isEmptyRid ? opaqueValue(type, nullValue()) : value;
   };
   return {
     types: VARIANT_TYPES[version].filter((type) => type.kind !== "opaque" && type !== ANY_OBJECT),

@@ -21,7 +21,7 @@ export interface Meaning {
 export class JsonDocument implements Parsed {
   readonly text: JsonText;
   readonly root: Value;
-  readonly rules: Rules;
+  rules: Rules;
   readonly problems: Problem[];
   readonly style: Style;
   readonly quoting: Parsed["quoting"];

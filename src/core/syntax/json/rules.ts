@@ -22,7 +22,7 @@ export function jsonRules({ numbersAlike = false, float, int, text = admitWellFo
     types: JSON_TYPES,
     numbersAlike,
     admit(value, _parent, site) {
-      if (!JSON_TYPES.includes(value.type)) {
+      if (!JSON_TYPES.some(({ name }) => name === value.type.name)) {
         site.refuse(`plain JSON cannot hold ${aType(value.type)}`, "Use a string, number, boolean, list or object");
       }
       if (value.kind === "float") return float(value, site);

@@ -43,13 +43,27 @@ export class Frames {
   private scanRecords(): void {
     const { bytes } = this.scanner;
     if (bytes.length) this.scanRecord();
-    while (isRecord(bytes, this.tail)) {
+    while (isRecord(bytes, this.tail) || this.isDamagedAtTail()) {
       const failure = attempt(() => this.scanRecord());
       if (!(failure instanceof SaveError)) continue;
       const message = `Record ${this.starts.length + 1} cannot be read, so it and the rest of the file are kept but not shown. ${failure.message}`;
       this.problems.push({ ...failure.problem, message });
       return;
     }
+  }
+
+  /** What is left is damage, and not the game's own trailer, if it follows a wrong length or has a record that ends with the file. */
+  private isDamagedAtTail(): boolean {
+    const { scanner, tail } = this;
+    const { bytes } = scanner;
+    if (this.unexplained && tail < bytes.length) return true;
+    if (bytes.length - tail < 8) return false;
+    for (let offset = tail; offset + 8 <= bytes.length; offset += 4) {
+      if (bytes.readUInt32LE(offset) === bytes.length - offset - 4 && (offset === tail || isHeader(bytes, offset + 4)))
+        return true;
+    }
+    scanner.limit = bytes.length;
+    return attempt(() => scanner.check(tail + 4, 0)) === bytes.length;
   }
 
   private scanRecord(): void {

@@ -16,11 +16,10 @@ import { VariantWriter } from "./write";
 function wantedContent({ type, content }: OpaqueValue, version: GodotVersion): string | undefined {
   const isId = content.kind === "int";
   if (type === OBJECT_ID) return isId ? undefined : "1234";
-  if (content.kind === "null" || (type.name === "RID" && version === 4 && isId && content.text !== "0"))
-    return undefined;
+  if (content.kind === "null" || (type.name === "RID" && version === 4 && isId)) return undefined;
   const [name, id, extra] = content.kind === "list" ? content.entries : [];
   const isSignal = type.name === "Signal" && name?.value.type === STRING && id?.value.kind === "int" && !extra;
-  return isSignal ? undefined : "null";
+  return isSignal ? undefined : type.name === "Signal" ? '["name", 1234]' : "null";
 }
 
 function binaryRules(version: GodotVersion): Rules {

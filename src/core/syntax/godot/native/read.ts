@@ -2,7 +2,7 @@ import { shorten } from "../../../problem";
 import type { StoredBytes } from "../../../value/bytes";
 import { storedEntries } from "../../../value/entries";
 import { nonFiniteNamed } from "../../../value/number";
-import { ARRAY, BYTES, INT64, INVALID, STRING, type Type } from "../../../value/type";
+import { ARRAY, BYTES, INT64, INVALID, isInRange, STRING, type Type } from "../../../value/type";
 import {
   containerValue,
   flawed,
@@ -34,8 +34,8 @@ function invalid(origin: Origin, reason: string, loadsAs = "null"): Value {
   return flawed(opaqueValue(INVALID, stored, origin), "error", message);
 }
 
-function fitsInt(text: string, { range }: Type): boolean {
-  return /^-?\d{1,19}$/.test(text) && (!range || (BigInt(text) >= range.min && BigInt(text) <= range.max));
+function fitsInt(text: string, type: Type): boolean {
+  return /^-?\d{1,19}$/.test(text) && isInRange(text, type);
 }
 
 export function readNative(text: JsonText, span: Span): Value {

@@ -1,0 +1,188 @@
+import { SaveError } from "../../../problem";
+import { pointerOf } from "../../../readable/place";
+import { DICTIONARY, STRING } from "../../../value/type";
+import type { Container, Entry, Value } from "../../../value/value";
+import { NEWLINE } from "../../json/lexer";
+import { TextWriter } from "../../text-writer";
+import { SEMICOLON } from "../text/lexer";
+import { styleFor, type TextNotation } from "../text/notation";
+import type { SectionDialect } from "./dialect";
+import { entryOf, type Item, itemsOf, nameOf, withRemoved } from "./items";
+import type { Block, Lines } from "./scan";
+import { FIELD_SIGN, Section, type Sections } from "./tree";
+
+const UNQUOTED_KEY = /^[!#-:<>-Z\\^-~]+$/;
+
+function checkShape(value: Value, path: string[]): Container {
+  if (value.kind === "dict" && value.type === DICTIONARY) return value;
+  throw new SaveError(
+    "this file holds only sections of keys and values",
+    'Give it the form {"section": {"key": value}}',
+    { path: pointerOf(path) },
+  );
+}
+
+/** The part of a section that goes under one of its headers. */
+interface Part {
+  block: Block;
+  writeKeys(): void;
+}
+
+/** Writes sections line by line. Stored lines are copied with their comments, and stay where they were. */
+export class SectionWriter {
+  private readonly writer: TextWriter;
+  /** Where the last copy ended, or -1 after new text. */
+  private copiedTo = 0;
+  private isEmpty = true;
+  private isAtLineStart = true;
+  /** The later blocks of sections that the file has more than once. */
+  private deferred: Part[] = [];
+
+  constructor(
+    private readonly bytes: Buffer,
+    private readonly sections: Sections,
+    private readonly dialect: SectionDialect,
+    private readonly notation: TextNotation,
+  ) {
+    this.writer = new TextWriter(styleFor(bytes));
+  }
+
+  /** `tail` is where the text after the last assignment starts. */
+  write(root: Value, tail: number): Buffer {
+    const { entries } = checkShape(root, []);
+    const hadFirst = entries.stored === this.sections && [...entries].some(({ slot }) => slot === 0);
+    if (!hadFirst && this.sections.length) this.keepComments(this.sections.list[0].blocks[0]);
+    this.isEmpty = true;
+    for (const entry of entries) {
+      if (entry.key?.type !== STRING) checkShape(entry.key as Value, []);
+      const stored =
+        entries.stored === this.sections && entry.slot !== undefined ? this.sections.list[entry.slot] : undefined;
+      if (stored) this.writeDeferred(stored.blocks[0].start);
+      else this.writeDeferred(Infinity);
+      this.section(nameOf(entry), checkShape(entry.value, [nameOf(entry)]), stored);
+    }
+    this.writeDeferred(Infinity);
+    this.copy(tail, this.bytes.length);
+    return this.writer.output.finish();
+  }
+
+  private writeDeferred(before: number): void {
+    if (!this.deferred.length) return;
+    const due = this.deferred.filter(({ block }) => block.start < before).sort((a, b) => a.block.start - b.block.start);
+    this.deferred = this.deferred.filter(({ block }) => block.start >= before);
+    for (const { block, writeKeys } of due) {
+      this.splice(block, []);
+      writeKeys();
+    }
+  }
+
+  /** `stored` is the section that stood under this name, though its keys may now come from another. */
+  private section(name: string, { entries }: Container, stored: Section | undefined): void {
+    const source =
+      entries.stored instanceof Section && entries.stored.bytes === this.bytes ? entries.stored : undefined;
+    const all = source
+      ? itemsOf(entries.pieces, source)
+      : [...entries].map(({ key, value }): Item => ({ entry: { key, value } }));
+    const isField = ({ entry, slot = Infinity }: Item): boolean =>
+      this.dialect.hasFields && (entry ? nameOf(entry).startsWith(FIELD_SIGN) : slot < (source as Section).fieldCount);
+    const [fields, keys] = [all.filter(isField), all.filter((item) => !isField(item))];
+    const hasSameFields =
+      fields.length === stored?.fieldCount && fields.every(({ old }, slot) => old === stored.assignments[slot]);
+    if (stored && hasSameFields) this.splice(stored.blocks[0], fields);
+    else {
+      const spelled = fields.map(({ entry, slot }) => entry ?? entryOf(source as Section, slot as number));
+      this.header(name, spelled, keys.length, stored?.blocks[0]);
+    }
+    this.keys(source ? withRemoved(keys, source) : keys, source && source === stored ? source.blocks.slice(1) : []);
+  }
+
+  /** Each key goes back under the header that it stood under; `laterBlocks` are those after the section's first. */
+  private keys(items: Item[], laterBlocks: Block[]): void {
+    let next = 0;
+    const partBefore = (block?: Block): (() => void) => {
+      const first = next;
+      while (next < items.length && (items[next].old?.start ?? -1) < (block?.start ?? Infinity)) next++;
+      const part = items.slice(first, next);
+      return () => {
+        for (const item of part) this.assignment(item);
+      };
+    };
+    partBefore(laterBlocks[0])();
+    for (const [index, block] of laterBlocks.entries())
+      this.deferred.push({ block, writeKeys: partBefore(laterBlocks[index + 1]) });
+  }
+
+  /** Copies stored lines, with the values of `items` in place of those that they had. */
+  private splice({ lead, end }: Lines, items: Item[]): void {
+    let from = lead;
+    if (lead !== this.copiedTo && lead < end) this.text("");
+    for (const { entry, old } of items) {
+      if (!entry || !old) continue;
+      this.resume(from, old.valueStart);
+      this.writer.write(entry.value, this.notation);
+      from = old.valueEnd;
+    }
+    if (lead < end) this.resume(from, end);
+  }
+
+  private header(name: string, fields: Entry[], keyCount: number, old: Block | undefined): void {
+    const { newline } = this.writer.style;
+    if (name === "") {
+      if (this.isEmpty && keyCount) return;
+      throw new SaveError(
+        "the section without a name has no header, so it must come first and have a key",
+        "Move it to the top, or name it",
+        { path: "/" },
+      );
+    }
+    if (old) this.copy(old.lead, old.open);
+    else this.text(this.isEmpty ? "" : newline);
+    this.writer.text(`[${this.dialect.spellName(name, this.notation)}`);
+    for (const field of fields) {
+      this.writer.text(` ${nameOf(field).slice(FIELD_SIGN.length)}=`);
+      this.writer.write(field.value, this.notation);
+    }
+    this.writer.text("]");
+    if (old?.header) this.resume(old.header.end, old.end);
+    else this.endLine(this.dialect.hasFields ? "" : newline);
+  }
+
+  private assignment(item: Item): void {
+    const { entry, old, isRemoved } = item;
+    if (old && isRemoved) this.keepComments(old);
+    else if (old) this.splice(old, [item]);
+    else if (entry) {
+      const name = nameOf(entry);
+      this.text((UNQUOTED_KEY.test(name) ? name : this.notation.string(name)) + this.dialect.equals);
+      this.writer.write(entry.value, this.notation);
+      this.endLine();
+    }
+  }
+
+  /** The comments above a line outlive it. */
+  private keepComments({ lead, start }: Lines): void {
+    if (this.bytes.subarray(lead, start).includes(SEMICOLON)) this.copy(lead, start);
+  }
+
+  /** Copies stored text, on a new line unless it follows what was copied last. */
+  private copy(start: number, end: number): void {
+    if (start === end) return;
+    if (start !== this.copiedTo) this.text("");
+    this.resume(start, end);
+  }
+
+  private resume(start: number, end: number): void {
+    this.writer.output.copy(this.bytes, start, end);
+    [this.copiedTo, this.isEmpty, this.isAtLineStart] = [end, false, end > start && this.bytes[end - 1] === NEWLINE];
+  }
+
+  /** Starts new text on a line of its own. */
+  private text(text: string): void {
+    this.writer.text(this.isAtLineStart ? text : this.writer.style.newline + text);
+    [this.copiedTo, this.isEmpty, this.isAtLineStart] = [-1, false, true];
+  }
+
+  private endLine(blank = ""): void {
+    this.writer.text(this.writer.style.newline + blank);
+  }
+}

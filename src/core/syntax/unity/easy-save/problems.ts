@@ -1,0 +1,88 @@
+import { type Problem, shorten } from "../../../problem";
+import { Place } from "../../../readable/place";
+import { preview } from "../../../readable/to-json";
+import { isInRange } from "../../../value/type";
+import { type Container, isContainer, type Value } from "../../../value/value";
+import { BACKSLASH } from "../../json/lexer";
+import { positionIn } from "../../position";
+import { declaredIn, type Shape, TYPE_KEY } from "./shape";
+
+const MAX_PROBLEMS = 100;
+
+/** Whether the byte at `offset` follows a backslash that is not itself escaped. */
+function isEscaped(bytes: Buffer, offset: number): boolean {
+  let start = offset;
+  while (bytes[start - 1] === BACKSLASH) start--;
+  return (offset - start) % 2 === 1;
+}
+
+function firstOf(bytes: Buffer, text: string, escaped: boolean, skip = 0): number {
+  let offset = bytes.indexOf(text);
+  while (offset >= 0 && isEscaped(bytes, offset + skip) !== escaped) offset = bytes.indexOf(text, offset + 1);
+  return offset;
+}
+
+/** Text that is fine as JSON, but that Easy Save reads in another way. */
+export function spellingProblems(bytes: Buffer): Problem[] {
+  const found: [offset: number, severity: Problem["severity"], message: string][] = [
+    [
+      firstOf(bytes, "\\u", true, 1),
+      "warning",
+      "Easy Save has no \\u escape, and loads the letter u and the digits. Type that text again.",
+    ],
+    ...["“", "”"].map((quote): [number, "error", string] => [
+      firstOf(bytes, quote, false),
+      "error",
+      `Easy Save takes ${quote} for the end of a string. Put a backslash before it, in a text editor.`,
+    ]),
+  ];
+  return found.flatMap(([offset, severity, message]) =>
+    offset < 0 ? [] : [{ severity, message, ...positionIn(bytes, offset) }],
+  );
+}
+
+function fits(value: Value, { scalar, item }: Shape): boolean {
+  if (!scalar)
+    return !item || value.kind === "null" || isContainer(value) || (value.kind === "text" && item.name === "byte");
+  if (value.kind === "null") return scalar.kind === "text";
+  return value.kind === scalar.kind && (value.kind !== "int" || isInRange(value.text, scalar));
+}
+
+/** The entries that are not `__type` and then `value`, and the values that are not what their `__type` says. */
+export function entryProblems(root: Value): Problem[] {
+  const problems: Problem[] = [];
+  const report = (place: Place, message: string): void => {
+    if (problems.length < MAX_PROBLEMS) problems.push({ severity: "error", message, path: place.path });
+  };
+  const check = (value: Value, shape: Shape, place: () => Place): void => {
+    if (!fits(value, shape)) {
+      report(
+        place(),
+        `Easy Save cannot read ${preview(value, 30)} where __type says ${shorten(shape.name)}. Change the value or the __type.`,
+      );
+    }
+    const { item, key } = shape;
+    if (!item || !isContainer(value) || (!item.scalar && !item.item && !key?.scalar)) return;
+    for (let index = 0; index < value.entries.length; index++) {
+      const entry = value.entries.at(index);
+      const childPlace = (): Place => place().child(value, index);
+      if (key && entry.key) check(entry.key, key, childPlace);
+      check(entry.value, item, childPlace);
+    }
+  };
+  if (root.kind !== "dict")
+    return [{ severity: "error", message: "An Easy Save file is an object of keys. Restore a backup.", path: "" }];
+  for (let index = 0; index < root.entries.length; index++) {
+    const entry = root.entries.at(index).value as Container;
+    const place = Place.ROOT.child(root, index);
+    const names =
+      entry.kind === "dict" && entry.entries.length <= 2
+        ? [...entry.entries].map(({ key }) => key?.kind === "text" && key.text).join()
+        : "";
+    const shape = names === `${TYPE_KEY},value` ? declaredIn(entry) : undefined;
+    if (shape) check(entry.entries.at(1).value, shape, () => place.child(entry, 1));
+    else if (names !== "value")
+      report(place, 'Easy Save needs {"__type": …, "value": …} here, in that order. Give it that form.');
+  }
+  return problems;
+}
