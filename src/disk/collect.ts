@@ -5,6 +5,7 @@ import type { Profile } from "../core/profile/format";
 import { entryFor, looksLikeSave, originalName, PROFILE_NAME } from "../core/profile/names";
 import { diskError } from "./errors";
 import { readBytes } from "./read";
+import { isSidecarName } from "./sidecars";
 import { isZip, zipEntries } from "./zip";
 
 /** A save that was named, or found in a folder or zip. */
@@ -26,7 +27,7 @@ export function mayBeSave(file: string, profile: Profile | undefined): boolean {
 /** The saves at `path`: the file itself, or the `wanted` ones of a folder or zip. One that cannot be listed comes back as a save whose `read` throws. */
 export function collectSaves(path: string, wanted: (file: string) => boolean): Found[] {
   const isCandidate = (file: string): boolean =>
-    !NOT_SAVES.has(basename(file)) && !basename(file).startsWith(".") && wanted(file);
+    !NOT_SAVES.has(basename(file)) && !isSidecarName(file) && !basename(file).startsWith(".") && wanted(file);
   const found = attempt(() => list(path, isCandidate));
   if (!(found instanceof SaveError) && found.length) return found;
   const error =

@@ -3,8 +3,13 @@ import { dirname, join, resolve } from "node:path";
 import { SaveError, UsageError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { entryFor, PROFILE_NAME } from "../core/profile/names";
+import { typedText } from "../core/readable/parse";
 import type { OpenOptions } from "../core/save/save";
 import { neighboursOf, readBytes } from "./read";
+import { sidecarsOf } from "./sidecars";
+
+/** For a game whose checksum has a secret of its own. */
+const CHECKSUM_KEY = "SAVEWRIGHT_CHECKSUM_KEY";
 
 /** The nearest profile in `folder` or above. Never pass a save's own folder: saves come from strangers. */
 export function findProfile(folder: string): string | undefined {
@@ -17,10 +22,18 @@ export async function loadProfile(file: string): Promise<Profile> {
   // The schema library takes longer to load than a small save takes to open.
   const { parseProfile } = await import("../core/profile/parse");
   try {
-    return parseProfile(readBytes(file), file);
+    const profile = parseProfile(readBytes(file), file);
+    for (const { checksum } of profile.saves)
+      if (checksum?.script) checksum.source = readScript(resolve(dirname(file), checksum.script));
+    return profile;
   } catch (error) {
-    throw error instanceof SaveError ? new UsageError(error.reason, error.remedy, error.position).inFile(file) : error;
+    if (!(error instanceof SaveError)) throw error;
+    throw new UsageError(error.reason, error.remedy, error.position).inFile(error.file ?? file);
   }
+}
+
+function readScript(file: string): string {
+  return typedText(readBytes(file));
 }
 
 /** How to open `file`: its entry in the profile, and the key from the environment unless one is given. */
@@ -29,6 +42,8 @@ export function optionsFor(file: string, profile: Profile | undefined, key?: str
   return {
     entry,
     key: key ?? ((entry?.key && process.env[entry.key.env]) || process.env.SAVEWRIGHT_KEY || undefined),
+    checksumKey: process.env[entry?.checksum?.key?.env ?? CHECKSUM_KEY] || undefined,
     neighbours: () => neighboursOf(file),
+    sidecars: sidecarsOf(resolve(file)),
   };
 }

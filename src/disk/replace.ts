@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { access, mkdir, realpath, stat } from "node:fs/promises";
+import { access, mkdir, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { SaveError } from "../core/problem";
 import type { Save } from "../core/save/save";
@@ -7,6 +7,7 @@ import { writeDurably } from "./durable";
 import { diskError, ifPresent } from "./errors";
 import { History, savewrightHome } from "./history";
 import { readIfPresent } from "./read";
+import { sidecarPath } from "./sidecars";
 
 /** The file is not what the writer last saw, so writing would lose someone else's work. */
 export class ChangedOnDisk extends SaveError {
@@ -28,16 +29,11 @@ export async function realPathOf(file: string): Promise<string> {
   );
 }
 
-/**
- * The one way that a save is written. `expected` is what the file must still hold, or undefined if it must not exist.
- * The old bytes go to history first, and the file is never there in part.
- */
-export async function replaceFile(
-  file: string,
-  expected: Buffer | undefined,
-  bytes: Buffer,
-  history = new History(),
-): Promise<void> {
+const unwritable = (error: unknown, file: string): unknown =>
+  diskError(error, file, "it cannot be written, and is as it was");
+
+/** Does every step but the write itself, which it returns. */
+async function prepare(file: string, expected: Buffer | undefined, bytes: Buffer, history: History) {
   try {
     const target = await realPathOf(file);
     const checkUnchanged = (): void => {
@@ -45,7 +41,7 @@ export async function replaceFile(
       if (current && expected ? !current.equals(expected) : current !== expected) throw new ChangedOnDisk(file);
     };
     checkUnchanged();
-    if (expected?.equals(bytes)) return;
+    if (expected?.equals(bytes)) return async (): Promise<void> => undefined;
     const like = await ifPresent(stat(target));
     if (like && expected) {
       if (!like.isFile()) throw new SaveError("this is not an ordinary file", "Write to another path");
@@ -60,13 +56,53 @@ export async function replaceFile(
       });
     } else await mkdir(dirname(target), { recursive: true });
     // Checked again after the slow steps: a running game may have saved meanwhile.
-    await writeDurably(target, bytes, { like, lastCheck: checkUnchanged });
+    return (): Promise<void> =>
+      writeDurably(target, bytes, { like, lastCheck: checkUnchanged }).catch((error) => {
+        throw unwritable(error, file);
+      });
   } catch (error) {
-    throw diskError(error, file, "it cannot be written, and is as it was");
+    throw unwritable(error, file);
   }
 }
 
-/** Writes a drafted save to `file`, which must still hold `expected`. */
-export function storeSave(file: string, expected: Buffer | undefined, save: Save): Promise<void> {
-  return replaceFile(file, expected, save.bytes);
+/**
+ * The one way that a file is written. `expected` is what it must still hold, or undefined if it must not exist.
+ * The old bytes go to history first, and the file is never there in part.
+ */
+export async function replaceFile(
+  file: string,
+  expected: Buffer | undefined,
+  bytes: Buffer,
+  history = new History(),
+): Promise<void> {
+  const write = await prepare(file, expected, bytes, history);
+  await write();
+}
+
+/** Writes a drafted save to `file`, which must still hold `expected`, and its sidecar with it. */
+export async function storeSave(file: string, expected: Buffer | undefined, save: Save): Promise<void> {
+  const { sidecar } = save.seal;
+  if (!sidecar) return replaceFile(file, expected, save.bytes);
+  const companion = sidecarPath(file, sidecar.pattern);
+  await checkOwnSidecar(file, companion, sidecar.pattern, save.options.sidecars?.owner);
+  const [history, old] = [new History(), readIfPresent(companion)];
+  const writeSave = await prepare(file, expected, save.bytes, history);
+  const writeSidecar = await prepare(companion, old, sidecar.contentFor(old), history);
+  await writeSave();
+  await writeSidecar().catch(async (error) => {
+    // The new save beside the old digest would be refused.
+    await (expected ? replaceFile(file, save.bytes, expected, history) : rm(file));
+    throw error;
+  });
+}
+
+async function checkOwnSidecar(file: string, companion: string, pattern: string, source = file): Promise<void> {
+  const [target, shared, origin, theirs] = await Promise.all(
+    [file, companion, source, sidecarPath(source, pattern)].map(realPathOf),
+  );
+  if (shared !== target && (shared !== theirs || target === origin)) return;
+  throw new SaveError(
+    `its checksum would go in ${basename(companion)}, which belongs to ${basename(source)}`,
+    "Nothing was written; choose another folder",
+  ).inFile(file);
 }

@@ -9,6 +9,7 @@ const FLOORS = [
   "src/core/readable",
   "src/core/patch",
   "src/core/layers",
+  "src/core/script",
   "src/core/syntax",
   "src/core/model",
   "src/core/document",

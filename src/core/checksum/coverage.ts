@@ -1,20 +1,21 @@
 import { isUtf8 } from "node:buffer";
 import { type Document, HeldText } from "../document/document";
-import { removeChild } from "../patch/children";
-import { lookupSite, type Path, parsePath, replacedAt, valueAt } from "../patch/path";
-import { findChild } from "../readable/from-json";
+import { valueAt } from "../patch/path";
+import { pointerOf } from "../readable/place";
 import { JsonDocument } from "../syntax/json/document";
-import { relayout, type Spacing } from "../syntax/json/relayout";
-import { NEWTONSOFT_ESCAPES, newtonsoftJson } from "../syntax/unity/newtonsoft";
-import { isContainer, nullValue, type Value } from "../value/value";
-import type { Recipe, Reserialised } from "./recipe";
+import { bytesOf } from "../value/bytes";
+import { BYTES } from "../value/type";
+import type { Container, Value } from "../value/value";
+import { type ByteSource, isReserialised, type Part, partsOf, type Recipe } from "./recipe";
+import { serialisations } from "./reserialise";
+import type { Subject } from "./subject";
 
 /** One reading of what a digest covers. */
 export interface Coverage {
   /** For messages: "the text of /body". */
   readonly label: string;
-  /** `outer` is a root whose embedded documents are strings. Undefined if it lacks what is covered. */
-  bytesOf(document: Document, outer: Value): Buffer | undefined;
+  /** Undefined if the save lacks what is covered. */
+  bytesOf(subject: Subject): Buffer | undefined;
 }
 
 /** Games hash text after decoding it, which turns stray bytes into U+FFFD. */
@@ -23,81 +24,89 @@ function asDecoded(bytes: Buffer, { parsed }: Document): Buffer {
   return Buffer.from((parsed instanceof JsonDocument && parsed.dialect.decodeStrayBytes?.(bytes)) || bytes.toString());
 }
 
-/** The readings that `recipe` leaves open, the likeliest for this document first. */
-export function coveragesFor(recipe: Recipe, document: Document): Coverage[] {
-  const { covers } = recipe;
-  if ("string" in covers) return [storedString(covers.string)];
-  const blanks = covers.blank ? [covers.blank] : (["null", "omit"] as const);
-  return spacingsFor(covers, document).flatMap((spacing) =>
-    blanks.map((blank) => reserialised(parsePath(recipe.at), blank, spacing)),
+/** The readings that `recipe` leaves open, the likeliest for this save first. */
+export function coveragesFor(recipe: Pick<Recipe, "covers">, subject: Subject): Coverage[] {
+  const parts = partsOf(recipe).map((part) => readingsOf(part, subject));
+  if (parts.length === 1) return parts[0];
+  const count = Math.max(...parts.map(({ length }) => length));
+  return Array.from({ length: parts.some(({ length }) => !length) ? 0 : count }, (_, index) =>
+    joined(parts.map((readings) => readings[index] ?? readings[0])),
   );
 }
 
-function storedString(pointer: string): Coverage {
+function joined(parts: Coverage[]): Coverage {
   return {
-    label: `the text of ${pointer}`,
-    bytesOf(document, outer) {
-      const value = valueAt(outer, parsePath(pointer));
-      if (value?.kind !== "text") return undefined;
-      return value instanceof HeldText ? asDecoded(value.content, document) : Buffer.from(value.text);
+    label: parts.map(({ label }) => label).join(", then "),
+    bytesOf(subject) {
+      const pieces = parts.map((part) => part.bytesOf(subject));
+      return pieces.every((piece) => piece !== undefined) ? Buffer.concat(pieces) : undefined;
     },
   };
 }
 
-const LAYOUTS = {
-  compact: { newline: "", indent: "" },
-  indented: { newline: "\n", indent: "  " },
-  "indented-crlf": { newline: "\r\n", indent: "  " },
-} as const;
-
-/** Undefined stands for the text exactly as it is stored. */
-function spacingsFor({ layout }: Reserialised, { parsed }: Document): (Spacing | undefined)[] {
-  if (!(parsed instanceof JsonDocument)) return [];
-  const { newline, indent } = parsed.style;
-  const others = Object.values(LAYOUTS).filter((other) => other.newline !== newline || other.indent !== indent);
-  // Newtonsoft's own indentation is two spaces. Any other is more likely a person's reformatting than a setting.
-  const own = { newline, indent };
-  const layouts = layout ? [LAYOUTS[layout]] : others.length < 3 ? [own, ...others] : [...others, own];
-  const escapes = parsed.text.hasOptionalEscape ? [NEWTONSOFT_ESCAPES, /[\u0080-\uffff]/g] : [NEWTONSOFT_ESCAPES];
-  const spacings = escapes.flatMap((alsoEscapes) => layouts.map((each) => ({ ...each, alsoEscapes })));
-  return layout || isTidy(parsed) ? spacings : [...spacings, undefined];
+function readingsOf(part: Part, subject: Subject): Coverage[] {
+  if (isReserialised(part)) {
+    return serialisations(part, subject).map(({ label, bytesOf }) => ({
+      label,
+      bytesOf(version) {
+        const bytes = bytesOf(version);
+        return bytes && version.document.syntax.marks ? asDecoded(bytes, version.document) : bytes;
+      },
+    }));
+  }
+  if ("text" in part) return [{ label: JSON.stringify(part.text), bytesOf: () => Buffer.from(part.text) }];
+  if ("bytes" in part) return [byteRange(part)];
+  if ("content" in part) return [embeddedContent(part.content)];
+  if ("string" in part) return [{ label: `the text of ${part.string}`, bytesOf: (each) => textAt(each, part.string) }];
+  return [
+    {
+      label: `the Base64-decoded bytes of ${part.decoded}`,
+      bytesOf(version) {
+        const text = textAt(version, part.decoded);
+        return text && Buffer.from(text.toString("latin1"), "base64");
+      },
+    },
+  ];
 }
 
-/** Compact, and spelled as Newtonsoft spells it. */
-function isTidy({ text }: JsonDocument): boolean {
-  return (
-    !text.hasSpace &&
-    !text.hasOptionalEscape &&
-    text.quirks.size === 0 &&
-    !RAW_ESCAPABLES.some((raw) => text.bytes.includes(raw))
-  );
+function textAt(subject: Subject, pointer: string): Buffer | undefined {
+  const path = subject.within(pointer);
+  const value = path && valueAt(subject.outer, path);
+  if (value instanceof HeldText) return asDecoded(value.content, subject.document);
+  if (value?.type === BYTES) return bytesOf(value as Container);
+  if (value?.kind === "float") return Buffer.from(value.text.replace(/\.0$/, ""));
+  return value?.kind === "text" || value?.kind === "int" ? Buffer.from(value.text) : undefined;
 }
 
-const RAW_ESCAPABLES = ["\u0085", "\u2028", "\u2029"];
-
-function reserialised(digestPath: Path, blank: "null" | "omit", spacing: Spacing | undefined): Coverage {
-  const layout = !spacing
-    ? "stored"
-    : spacing.newline
-      ? `indented${spacing.newline === "\r\n" ? " (CRLF)" : ""}`
-      : "compact";
+function embeddedContent(pointer: string): Coverage {
   return {
-    label: `the ${layout} text with the checksum ${blank === "null" ? "as null" : "left out"}`,
-    bytesOf(document, outer) {
-      const text = document.parsed.write(
-        blank === "null" ? replacedAt(outer, digestPath, nullValue()) : without(outer, digestPath),
-      );
-      const staysAsItIs =
-        !spacing ||
-        (!spacing.newline && spacing.alsoEscapes === NEWTONSOFT_ESCAPES && isTidy(document.parsed as JsonDocument));
-      return asDecoded(staysAsItIs ? text : relayout(text, newtonsoftJson.dialect, spacing), document);
+    label: `the unwrapped content of ${pointer}`,
+    bytesOf({ document, root, prefix }) {
+      const inner = document.inner.find(({ path }) => pointerOf([...prefix, ...path]) === pointer);
+      const value: Value | undefined = inner && valueAt(root, inner.path);
+      return value && inner?.document.writeContent(value);
     },
   };
 }
 
-function without(root: Value, path: Path): Value {
-  const parent = valueAt(root, path.slice(0, -1));
-  const index = parent && isContainer(parent) ? findChild(parent, path[path.length - 1], lookupSite()) : undefined;
-  if (!parent || !isContainer(parent) || index === undefined) return root;
-  return replacedAt(root, path.slice(0, -1), removeChild(parent, index, lookupSite()));
+const BYTE_LABELS: Record<ByteSource, string> = {
+  file: "the whole file",
+  content: "the content inside the layers",
+  body: "the bytes between header and trailer",
+  before: "the bytes before it",
+  after: "the bytes after it",
+  zeroed: "all bytes with zeros in its place",
+};
+
+function byteRange({ bytes: source, from, to, trim }: Extract<Part, { bytes: ByteSource }>): Coverage {
+  const range = `${from ? ` from byte ${from}` : ""}${to === undefined ? "" : ` up to byte ${to}`}`;
+  return {
+    label: `${BYTE_LABELS[source]}${range}${trim ? ", trimmed" : ""}`,
+    bytesOf(subject) {
+      const whole = subject.bytes[source]?.();
+      const bytes = range ? whole?.subarray(from, to) : whole;
+      const isInk = (byte: number): boolean => byte > 0x20;
+      return bytes && trim ? bytes.subarray(bytes.findIndex(isInk), bytes.findLastIndex(isInk) + 1) : bytes;
+    },
+  };
 }

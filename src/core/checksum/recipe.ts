@@ -1,20 +1,84 @@
-/** How a game signs its saves. docs/profiles.md describes each key. */
-export interface Recipe {
-  /** The path of the digest. */
-  at: string;
+import type { KeyForm } from "../layers/keys";
+import type { AlgorithmName } from "./algorithms";
+import type { FormName } from "./forms";
+
+/** How a game signs its saves. docs/checksums.md describes each key. */
+export interface Recipe extends Method {
+  /** The path of the digest, or its place outside the values. */
+  at: string | InFrame | InSidecar;
   /** The key that a missing digest is put in front of. */
   before?: string;
-  algorithm: "sha256";
-  /** What the secret is for, if there is one. */
-  secret?: "hmac";
-  form: "hex" | "base64";
-  covers: { string: string } | Reserialised;
+  /** Several parts are joined in order. */
+  covers: Part | Part[];
+  /** Where the secret is, if it is not the one that opens the save. */
+  key?: { env: string };
 }
 
-/** The game hashes its data as it serialises it again after loading. Whatever is left out is found by trying. */
-export interface Reserialised {
-  serialiser: "newtonsoft";
-  /** What stands in for the digest while hashing. */
-  blank?: "null" | "omit";
-  layout?: "compact" | "indented" | "indented-crlf";
+/** So many bytes into the header or trailer of a frame: the first, unless `layer` gives its index. */
+export type InFrame = ({ header: number } | { trailer: number }) & { layer?: number };
+
+export interface InSidecar {
+  /** The file's name, in which {name}, {stem} and {slot} stand for those of the save. */
+  sidecar: string;
+  offset?: number;
 }
+
+/** The way from the covered bytes to the digest as it is stored. */
+export interface Method {
+  /** One of the two. */
+  algorithm?: AlgorithmName;
+  script?: string;
+  /** The text of `script`, read with the profile. */
+  source?: string;
+  /** What the secret is for, if there is one. */
+  secret?: "hmac" | "salt-before" | "salt-after" | "script";
+  keyForm?: KeyForm;
+  /** What stands between a salt and the covered bytes. */
+  separator?: string;
+  encoding?: "utf16le";
+  form?: FormName;
+  prefix?: string;
+  /** How many characters of the digest are kept, or bytes if it is raw. */
+  length?: number;
+}
+
+export const BYTE_SOURCES = ["file", "content", "body", "before", "after", "zeroed"] as const;
+export type ByteSource = (typeof BYTE_SOURCES)[number];
+
+export type Part =
+  | { string: string }
+  | { decoded: string }
+  | { content: string }
+  | { text: string }
+  | { bytes: ByteSource; from?: number; to?: number; trim?: boolean }
+  | Reserialised;
+
+export const LAYOUTS = {
+  compact: { newline: "", indent: "" },
+  indented: { newline: "\n", indent: "  " },
+  "indented-crlf": { newline: "\r\n", indent: "  " },
+  "indented-4": { newline: "\n", indent: "    " },
+  tabs: { newline: "\n", indent: "\t" },
+  spaced: { newline: "", indent: "", spaced: true },
+} as const;
+export type LayoutName = keyof typeof LAYOUTS;
+
+export const SERIALISERS = ["newtonsoft", "godot", "tokens", "stored"] as const;
+export const BLANKS = ["omit", "empty", "null", "zero", "omit-parent"] as const;
+export const GODOT_NUMBERS = ["floats", "as-stored", "whole"] as const;
+
+/** The game hashes a value as it serialises it again after loading. A `blank` or `layout` left out is found by trying. */
+export interface Reserialised {
+  serialiser: (typeof SERIALISERS)[number];
+  /** The path of the value; the whole save if left out. */
+  of?: string;
+  /** What stands in for the digest while hashing. */
+  blank?: (typeof BLANKS)[number];
+  layout?: LayoutName;
+  sortKeys?: boolean;
+  numbers?: (typeof GODOT_NUMBERS)[number];
+  fullPrecision?: boolean;
+}
+
+export const partsOf = ({ covers }: Pick<Recipe, "covers">): Part[] => [covers].flat();
+export const isReserialised = (part: Part): part is Reserialised => "serialiser" in part;

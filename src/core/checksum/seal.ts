@@ -1,23 +1,19 @@
-import type { Document } from "../document/document";
-import { addChild } from "../patch/children";
-import { lookupSite, type Path, parsePath, replacedAt, valueAt } from "../patch/path";
-import { SaveError } from "../problem";
-import { pointerOf } from "../readable/place";
-import { isContainer, textValue, type Value } from "../value/value";
+import type { Path } from "../patch/path";
+import { attempt, SaveError } from "../problem";
+import { scriptEngine } from "../script/sandbox";
+import type { Value } from "../value/value";
 import { type Coverage, coveragesFor } from "./coverage";
-import { digestOf, recipeTitle } from "./digest";
-import { digestLookalikes } from "./lookalike";
+import { hashOf, recipeTitle, spell } from "./digest";
+import { rivalsOf } from "./finder";
+import { lookalikesOf } from "./lookalike";
 import type { Recipe } from "./recipe";
+import { scriptedDigest } from "./script";
+import type { Sidecar, Signed, Slot, Surroundings } from "./slot";
+import { slotFor } from "./slots";
+import type { Subject } from "./subject";
 
+export type { Signed };
 export type ChecksumState = "match" | "mismatch" | "absent" | "needs-key" | "unknown";
-
-export interface Signed {
-  /** The tree with its new digest. */
-  root: Value;
-  bytes: Buffer;
-  /** What had to be assumed, if no save has verified under this recipe. */
-  assumption?: string;
-}
 
 /** Whether a save is as it was signed, and how to sign it again. */
 export interface Seal {
@@ -25,104 +21,125 @@ export interface Seal {
   readonly cause: string;
   /** Where the digest is, if it is one of the save's values. */
   readonly path?: Path;
+  /** The file that holds the digest, if it is beside the save. */
+  readonly sidecar?: Sidecar;
   /** Left out if there is no recipe, or no key for it. */
   sign?(root: Value): Signed;
 }
 
-export interface Secrets {
+export interface Evidence extends Surroundings {
   key?: string;
+  /** The recipe was found by trying, so others may explain the save as well. */
+  isFound?: boolean;
   /** Other saves of the same game. One that verifies shows how a damaged save should be signed. */
-  examples?(): Iterable<Document>;
+  examples?(): Iterable<Surroundings>;
 }
 
 /** `recipe` is null if the game is known to have no checksum. */
-export function verify(document: Document, recipe: Recipe | null | undefined, secrets: Secrets): Seal {
-  if (!recipe) return withoutRecipe(document, recipe === null);
-  const { key } = secrets;
-  const path = parsePath(recipe.at);
+export function verify(recipe: Recipe | null | undefined, evidence: Evidence): Seal {
+  if (!recipe) return withoutRecipe(evidence, recipe === null);
+  // Loaded now even if there is nothing to verify, since signing cannot wait for it.
+  if (recipe.script) scriptEngine();
+  const { key } = evidence;
+  const slot = slotFor(recipe, evidence);
+  const { where, path, sidecar, stored } = slot;
   const title = recipeTitle(recipe);
   const hasKey = !recipe.secret || key !== undefined;
   const sealed = (state: ChecksumState, cause: string, coverage?: Coverage): Seal => ({
     state,
     cause,
     path,
-    sign: hasKey ? (root) => sign(document, root, recipe, secrets, coverage) : undefined,
+    sidecar,
+    sign: hasKey ? (root) => sign(root, slot, recipe, evidence, coverage) : undefined,
   });
-  const stored = valueAt(document.root, path);
-  const recased = stored
-    ? undefined
-    : digestLookalikes(document.root).find((place) => place.path.toLowerCase() === recipe.at.toLowerCase());
-  if (recased)
-    return {
-      state: "unknown",
-      cause: `The digest is at ${recased.path}, not ${recipe.at}, so names have been respelled.`,
-    };
-  if (stored?.kind !== "text") return sealed("absent", `There is no digest at ${recipe.at}.`);
-  if (!hasKey)
-    return sealed("needs-key", `${recipe.at} holds an ${title}, which cannot be checked without the game's key.`);
+  if (stored === undefined) return respelled(recipe, evidence) ?? sealed("absent", `There is no digest ${where}.`);
+  if (!hasKey) return sealed("needs-key", `The ${title} ${where} cannot be checked without the game's key.`);
 
-  const coverage = coverageThatVerifies(document, recipe, key);
-  if (coverage) return sealed("match", `The ${title} at ${recipe.at} verifies ${coverage.label}.`, coverage);
+  const coverage = attempt(() => coverageThatVerifies(slot, recipe, key));
+  if (coverage instanceof SaveError) return { state: "unknown", cause: coverage.message, path };
+  if (coverage) return sealed("match", `The ${title} ${where} verifies ${coverage.label}.`, coverage);
   const cause = recipe.secret
     ? "The save was changed after it was signed, or this is the wrong key."
     : "The save was changed after it was signed.";
-  const onlyCase = recipe.form === "hex" && coverageThatVerifies(document, recipe, key, stored.text.toLowerCase());
+  const lowered = stored.toLowerCase();
+  const onlyCase =
+    recipe.form === "hex" && lowered !== stored && coverageThatVerifies({ ...slot, stored: lowered }, recipe, key);
   return sealed("mismatch", onlyCase ? "The digest is right, but the game compares it in lower case." : cause);
 }
 
-function withoutRecipe({ root }: Document, isCertain: boolean): Seal {
-  const [lookalike] = isCertain ? [] : digestLookalikes(root);
-  if (!lookalike) return { state: "absent", cause: "This save has no checksum." };
-  return { state: "unknown", cause: `${lookalike.path} looks like a digest, but no known recipe explains it.` };
+function withoutRecipe(around: Surroundings, isCertain: boolean): Seal {
+  const suspect = isCertain ? undefined : lookalikesOf(around)[0]?.suspect;
+  if (!suspect) return { state: "absent", cause: "This save has no checksum." };
+  return { state: "unknown", cause: `${suspect} looks like a digest, but no known recipe explains it.` };
 }
 
-function coverageThatVerifies(document: Document, recipe: Recipe, key?: string, digest?: string): Coverage | undefined {
-  const outer = document.collapse(document.root);
-  const stored = valueAt(outer, parsePath(recipe.at));
-  if (stored?.kind !== "text") return undefined;
-  if (digest === stored.text) return undefined;
-  return coveragesFor(recipe, document).find((coverage) => {
-    const covered = coverage.bytesOf(document, outer);
-    return covered && digestOf(covered, recipe, key) === (digest ?? stored.text);
+function respelled({ at }: Recipe, { document }: Surroundings): Seal | undefined {
+  if (typeof at !== "string") return undefined;
+  const found = lookalikesOf({ document }).find(({ suspect }) => suspect?.toLowerCase() === at.toLowerCase());
+  if (!found || found.at === at) return undefined;
+  return { state: "unknown", cause: `The digest is at ${found.at}, not ${at}, so names have been respelled.` };
+}
+
+function digestOf(subject: Subject, coverage: Coverage | undefined, recipe: Recipe, key?: string): string | undefined {
+  const covered = coverage?.bytesOf(subject);
+  if (!covered) return undefined;
+  return recipe.script ? scriptedDigest(covered, subject, recipe, key) : spell(hashOf(covered, recipe, key), recipe);
+}
+
+function coverageThatVerifies({ subject, stored }: Slot, recipe: Recipe, key?: string): Coverage | undefined {
+  if (stored === undefined) return undefined;
+  return coveragesFor(recipe, subject).find((coverage) => digestOf(subject, coverage, recipe, key) === stored);
+}
+
+function sign(root: Value, slot: Slot, recipe: Recipe, evidence: Evidence, verified?: Coverage): Signed {
+  const [likeliest] = coveragesFor(recipe, slot.subject);
+  const known = verified ?? learnFromExamples(recipe, evidence) ?? (recipe.secret ? undefined : likeliest);
+  const coverage = known ?? likeliest;
+  let rivalry: string | undefined;
+  const signed = slot.write(root, (subject) => {
+    const digest = digestOf(subject, coverage, recipe, evidence.key);
+    if (digest === undefined)
+      throw new SaveError("the part that the checksum covers is missing", "Put it back, or restore a backup");
+    if (evidence.isFound) rivalry = disagreement(digest, subject, recipe, evidence);
+    return digest;
   });
+  const assumptions = [
+    !known && `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,
+    rivalry,
+    evidence.isFound && secondDigest(recipe, evidence),
+    signed.assumption,
+  ];
+  return { ...signed, assumption: assumptions.filter(Boolean).join(" ") || undefined };
 }
 
-function sign(document: Document, root: Value, recipe: Recipe, secrets: Secrets, verified?: Coverage): Signed {
-  const candidates = coveragesFor(recipe, document);
-  const known = verified ?? (recipe.secret ? learnFromExamples(recipe, secrets) : candidates[0]);
-  const coverage = known ?? candidates[0];
-  const path = parsePath(recipe.at);
-  const placed = withDigestField(root, path, recipe.before);
-  const outer = document.collapse(placed);
-  const covered = coverage?.bytesOf(document, outer);
-  if (!covered) throw new SaveError("the part that the checksum covers is missing", "Put it back, or restore a backup");
-  const digest = textValue(digestOf(covered, recipe, secrets.key));
-  return {
-    root: replacedAt(placed, path, digest),
-    bytes: document.write(replacedAt(outer, path, digest)),
-    assumption: known
-      ? undefined
-      : `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,
-  };
-}
-
-function learnFromExamples(recipe: Recipe, { key, examples }: Secrets): Coverage | undefined {
-  for (const example of examples?.() ?? []) {
-    const coverage = coverageThatVerifies(example, recipe, key);
+function learnFromExamples(recipe: Recipe, evidence: Evidence): Coverage | undefined {
+  const isSettled = !recipe.secret && coveragesFor(recipe, slotFor(recipe, evidence).subject).length === 1;
+  for (const example of (!isSettled && evidence.examples?.()) || []) {
+    const coverage = coverageThatVerifies(slotFor(recipe, example), recipe, evidence.key);
     if (coverage) return coverage;
   }
   return undefined;
 }
 
-function withDigestField(root: Value, path: Path, before?: string): Value {
-  if (valueAt(root, path)) return root;
-  const parentPath = path.slice(0, -1);
-  const parent = valueAt(root, parentPath);
-  if (!parent || !isContainer(parent)) {
-    throw new SaveError("the checksum has no place to go", "Put this part back, or restore a backup", {
-      path: pointerOf(parentPath),
-    });
-  }
-  const addition = { name: path[path.length - 1], before, value: () => textValue("") };
-  return replacedAt(root, parentPath, addChild(parent, addition, lookupSite()));
+/** One save may fit several recipes. That matters only for an edit that they would sign differently. */
+function disagreement(digest: string, subject: Subject, recipe: Recipe, evidence: Evidence): string | undefined {
+  const { key } = evidence;
+  const verifies = (each: Recipe, example: Surroundings): boolean =>
+    !!coverageThatVerifies(slotFor(each, example), each, key);
+  const isRuledOut = (rival: Recipe): boolean =>
+    [...(evidence.examples?.() ?? [])].some((example) => verifies(recipe, example) && !verifies(rival, example));
+  const rival = rivalsOf(recipe, evidence, key).find(
+    (each) => digestOf(subject, coveragesFor(each, subject)[0], each, key) !== digest && !isRuledOut(each),
+  );
+  return (
+    rival &&
+    "The save fits several checksum recipes, and they sign this edit differently. The likeliest is used; a recipe in the profile settles it."
+  );
+}
+
+function secondDigest(recipe: Recipe, around: Surroundings): string | undefined {
+  const all = lookalikesOf(around);
+  const own = all.find(({ at }) => JSON.stringify(at) === JSON.stringify(recipe.at));
+  const other = all.find(({ isPlain, suspect }) => isPlain && suspect && suspect !== own?.suspect);
+  return other && `${other.suspect} looks like a second digest, and stays as it is.`;
 }

@@ -10,10 +10,26 @@ export function diagnose(bytes: Buffer): Damage | undefined {
       offset: 0,
     });
   }
-  if (/^(\0[\t-~]){4}|^([\t-~]\0){4}/.test(bytes.toString("latin1", 0, 8))) {
-    return new Damage("the file is UTF-16 without a byte order mark", "Save it as UTF-8 in a text editor", {
-      offset: 0,
-    });
+  if (utf16Order(bytes)) {
+    return new Damage(
+      "the file is UTF-16 without a byte order mark",
+      "Repair it, or save it as UTF-8 in a text editor",
+      {
+        offset: 0,
+      },
+    );
   }
   return undefined;
+}
+
+function utf16Order(bytes: Buffer): string | undefined {
+  const start = bytes.toString("latin1", 0, 8);
+  return /^(\0[\t-~]){4}/.test(start) ? "utf-16be" : /^([\t-~]\0){4}/.test(start) ? "utf-16le" : undefined;
+}
+
+/** The text of bytes that are whole UTF-16 without a byte order mark. */
+export function unmarkedUtf16(bytes: Buffer): string | undefined {
+  const encoding = utf16Order(bytes);
+  const text = encoding && new TextDecoder(encoding).decode(bytes);
+  return text?.includes("\ufffd") ? undefined : text;
 }

@@ -1,21 +1,34 @@
-import { unwrapMarkedText } from "../layers/byte-order-mark";
-import type { Unwrapped } from "../layers/layer";
-import { type Path, parsePath, replacedAt, valueAt } from "../patch/path";
+import { type LayerSpec, unwrap } from "../layers";
+import { joined } from "../layers/frame";
+import { blamingKey, type Framed, KeyError, type LayerContext, type Unwrapped } from "../layers/layer";
+import { type Path, parsePath, startsWith, valueAt } from "../patch/path";
 import { attempt, describePosition, type Problem, SaveError } from "../problem";
-import { pointerOf } from "../readable/place";
+import { pointerOf, WILDCARD } from "../readable/place";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import type { Parsed, Syntax } from "../syntax/syntax";
 import { sameSource } from "../value/equal";
 import type { Scope } from "../value/rules";
 import { aType, STRING } from "../value/type";
-import type { Origin, TextValue, Value } from "../value/value";
+import { isContainer, type Origin, type TextValue, type Value } from "../value/value";
+import { type Content, readContent } from "./content";
 import { diagnose } from "./diagnose";
+import { mapMatches } from "./matches";
 import { valueProblems } from "./value-problems";
 
 /** How a file, or a string inside one, is put together. */
 export interface Structure {
+  /** Outermost first. */
+  layers?: readonly LayerSpec[];
   syntax: SyntaxName;
-  embedded?: readonly (Structure & { at: string })[];
+  embedded?: readonly EmbeddedStructure[];
+  /** The game makes no difference between `2` and `2.0`, whatever the syntax assumes. */
+  numbersAlike?: boolean;
+}
+
+export interface EmbeddedStructure extends Structure {
+  at: string;
+  /** The string may be missing or hold something else. Always so if `at` has a wildcard. */
+  optional?: boolean;
 }
 
 /** A string whose content is at hand as bytes, and is decoded only if someone reads it. */
@@ -34,10 +47,30 @@ export class HeldText implements TextValue {
 }
 
 interface Embedded {
+  structure: EmbeddedStructure;
   path: Path;
   holder: HeldText;
   /** Left out if the string could not be read as a document; it then stays a string. */
   document?: Document;
+}
+
+/** Puts a digest into the frame that is layer number `layer`, while the save is being written. */
+export interface Stamp {
+  layer: number;
+  apply(framed: Framed, content: Buffer): Framed;
+}
+
+const isOptional = ({ at, optional }: EmbeddedStructure): boolean => optional || parsePath(at).includes(WILDCARD);
+
+export function stringContent({ quoting }: Parsed, value: TextValue): Buffer {
+  return (value.origin && quoting?.contentOf(value.origin)) ?? Buffer.from(value.text);
+}
+
+export function stringsOf({ root }: Parsed): LayerContext["stringAt"] {
+  return (pointer) => {
+    const value = valueAt(root, parsePath(pointer));
+    return value?.kind === "text" ? value.text : undefined;
+  };
 }
 
 /** Bytes opened through their layers and syntax, with the documents that their strings hold shown in place. */
@@ -45,8 +78,9 @@ export class Document {
   readonly root: Value;
   readonly scope: Scope;
   readonly syntax: Syntax;
+  readonly content: Content;
   readonly parsed: Parsed;
-  /** Outermost first. */
+  /** Outermost first: one for each layer, and then any byte order mark. */
   readonly wrappers: Unwrapped[] = [];
   /** What is wrong with the bytes as a whole. An error means that the game cannot read them. */
   readonly problems: Problem[] = [];
@@ -54,48 +88,57 @@ export class Document {
 
   constructor(
     readonly bytes: Buffer,
-    structure: Structure,
+    private readonly structure: Structure,
+    private readonly context: LayerContext = {},
   ) {
     this.syntax = SYNTAXES[structure.syntax];
-    const content = this.unmark(bytes);
-    const parsed = attempt(() => this.syntax.parse(content));
-    if (parsed instanceof SaveError) throw diagnose(content) ?? parsed;
-    this.parsed = parsed;
-    this.problems.push(...parsed.problems);
-    let [root, scope]: [Value, Scope] = [parsed.root, { rules: parsed.rules }];
-    for (const inner of structure.embedded ?? []) {
-      const { path, document } = this.embed(inner) ?? {};
-      if (!path || !document) continue;
-      root = replacedAt(root, path, document.root);
-      scope = withInnerScope(scope, path, document.scope);
-    }
-    [this.root, this.scope] = [root, scope];
+    const content = attempt(() => readContent(this.unwrapLayers(), this.syntax));
+    if (content instanceof SaveError) throw diagnose(bytes) ?? blamingKey(content, this.wrappers);
+    const { parsed, mark, problems } = content;
+    [this.content, this.parsed] = [content, parsed];
+    if (mark) this.wrappers.push(mark);
+    this.problems.push(...problems);
+    this.root = (structure.embedded ?? []).reduce((root, inner) => this.embedAll(root, inner), parsed.root);
+    const { numbersAlike = parsed.rules.numbersAlike } = structure;
+    const rules = numbersAlike === parsed.rules.numbersAlike ? parsed.rules : { ...parsed.rules, numbersAlike };
+    this.scope = this.embedded.reduce<Scope>(
+      (scope, { path, document }) =>
+        !document || (document.scope.rules === rules && !document.scope.inner)
+          ? scope
+          : withInnerScope(scope, path, document.scope),
+      { rules },
+    );
   }
 
   /** `root` as the syntax sees it: each embedded document is a string again. */
   collapse(root: Value): Value {
-    let outer = root;
-    for (const { path, holder, document } of this.embedded) {
-      const value = valueAt(root, path);
-      if (!value || value instanceof HeldText) continue;
-      if (sameSource(value, document?.root ?? holder)) outer = replacedAt(outer, path, holder);
-      else if (document) {
-        const content = document.write(value);
-        const token = holder.origin && this.parsed.quoting?.respell(holder.origin, holder.content, content);
-        outer = replacedAt(outer, path, new HeldText(content, token));
-      }
-    }
-    return outer;
+    return (this.structure.embedded ?? []).reduce((outer, structure) => {
+      const known = this.embedded.filter((embedded) => embedded.structure === structure);
+      const staysAsTyped = (value: Value): boolean => isOptional(structure) && !isContainer(value);
+      return mapMatches(outer, parsePath(structure.at), (value) =>
+        !known.length || value instanceof HeldText || staysAsTyped(value) ? value : this.asString(value, known),
+      );
+    }, root);
   }
 
   /** The bytes for `root`, before the layers. */
   writeContent(root: Value): Buffer {
-    return this.parsed.write(this.collapse(root));
+    return root === this.root ? this.content.bytes : this.parsed.write(this.collapse(root));
   }
 
-  write(root: Value): Buffer {
-    if (root === this.root) return this.bytes;
-    return this.wrappers.reduceRight((inner, wrapper) => wrapper.wrap(inner), this.writeContent(root));
+  write(root: Value, stamp?: Stamp): Buffer {
+    return root === this.root && !stamp ? this.bytes : this.wrap(this.writeContent(root), this.wrappers, stamp);
+  }
+
+  /** `content` inside `wrappers`, which are the outermost of this document's. */
+  wrap(content: Buffer, wrappers = this.wrappers, stamp?: Stamp): Buffer {
+    return wrappers.reduceRight(
+      (inner, { wrap, frame }, layer) =>
+        frame && layer === stamp?.layer
+          ? joined(stamp.apply(frame.around(inner, content), content))
+          : wrap(inner, content),
+      content,
+    );
   }
 
   /** Some layer, of the file or of a string in it, needs a secret. */
@@ -111,42 +154,83 @@ export class Document {
     return this.embedded.filter(({ document }) => !document).map(({ path }) => path);
   }
 
+  /** The documents in this one's strings, but not those in theirs. */
+  get inner(): { path: Path; document: Document }[] {
+    return this.embedded.flatMap(({ path, document }) => (document ? [{ path, document }] : []));
+  }
+
+  /** The innermost document whose text has the value at `path`, and where that document is. */
+  holderOf(path: Path): { prefix: Path; document: Document } {
+    const inner = this.inner.find((each) => each.path.length < path.length && startsWith(path, each.path));
+    if (!inner) return { prefix: [], document: this };
+    const { prefix, document } = inner.document.holderOf(path.slice(inner.path.length));
+    return { prefix: [...inner.path, ...prefix], document };
+  }
+
+  /** Why the game might not read `written`, this document after an edit, although Savewright does. */
+  doubtsAbout(written: Document, prefix = ""): Problem[] {
+    const doubts = this.wrappers.flatMap(({ doubt }, layer): Problem[] => {
+      const message = doubt?.(written.wrappers[layer].inner);
+      return message ? [{ severity: "warning", message }] : [];
+    });
+    const successors = new Map(written.inner.map(({ path, document }) => [pointerOf(path), document]));
+    for (const { structure, path, document } of this.embedded) {
+      const [pointer, successor] = [pointerOf(path), successors.get(pointerOf(path))];
+      if (document && successor) doubts.push(...document.doubtsAbout(successor, prefix + pointer));
+      else if (structure.optional && structure.at === pointer && !valueAt(written.root, path)) {
+        const message = "This was text inside a string. If it was moved and not removed, it is now stored as values.";
+        doubts.push({ severity: "warning", message, path: prefix + pointer });
+      }
+    }
+    return doubts;
+  }
+
   /** Checks every value. Slower than opening, so it is a step of its own. */
   valueProblems(allowObjects: boolean, prefix = ""): Problem[] {
     return [
       ...valueProblems(this.parsed, allowObjects).map((problem) => ({ ...problem, path: prefix + problem.path })),
-      ...this.embedded.flatMap(
-        ({ path, document }) => document?.valueProblems(allowObjects, prefix + pointerOf(path)) ?? [],
-      ),
+      ...this.inner.flatMap(({ path, document }) => document.valueProblems(allowObjects, prefix + pointerOf(path))),
     ];
   }
 
-  private unmark(bytes: Buffer): Buffer {
-    const { marks, reader } = this.syntax;
-    const marked = marks && unwrapMarkedText(bytes);
-    if (!marks || !marked) return bytes;
-    this.wrappers.push(marked);
-    const found = marked.utf16 ? "The text is UTF-16" : "The text starts with a byte order mark";
-    if (marked.utf16 ? marks.utf16 : marks.utf8)
-      this.problems.push({ severity: "info", message: `${found}, which is kept.`, offset: 0 });
-    else {
-      const message = `${found}, which ${reader ?? "many games"} cannot read. Save it as UTF-8 without a byte order mark.`;
-      this.problems.push({ severity: reader ? "error" : "warning", message, offset: 0 });
-    }
-    return marked.inner;
+  private unwrapLayers(): Buffer {
+    return (this.structure.layers ?? []).reduce((outer, spec) => {
+      const wrapper = unwrap(outer, spec, this.context);
+      this.wrappers.push(wrapper);
+      return wrapper.inner;
+    }, this.bytes);
   }
 
-  private embed(structure: Structure & { at: string }): Embedded | undefined {
-    const path = parsePath(structure.at);
-    const value = valueAt(this.parsed.root, path);
-    if (value?.kind !== "text") {
+  /** A value that has moved in a list is written by the document that it came from, and a new one like the first. */
+  private asString(value: Value, known: Embedded[]): Value {
+    const storedOf = (root?: Value): unknown => root && isContainer(root) && root.entries.stored;
+    const stored = storedOf(value);
+    const { holder, document } = known.find((each) => stored && storedOf(each.document?.root) === stored) ?? known[0];
+    if (sameSource(value, document?.root ?? holder)) return holder;
+    if (!document) return value;
+    const content = document.write(value);
+    return new HeldText(content, holder.origin && this.parsed.quoting?.respell(holder.origin, holder.content, content));
+  }
+
+  private embedAll(root: Value, structure: EmbeddedStructure): Value {
+    const pattern = parsePath(structure.at);
+    const value = isOptional(structure) ? undefined : valueAt(root, pattern);
+    if (!isOptional(structure) && value?.kind !== "text") {
       const message = `This should be a string that holds the save's data, but it is ${value ? aType(value.type) : "missing"}. Restore a backup.`;
       this.problems.push({ severity: "error", message, path: structure.at });
-      return undefined;
     }
-    const content = (value.origin && this.parsed.quoting?.contentOf(value.origin)) ?? Buffer.from(value.text);
-    const opened = attempt(() => new Document(content, structure));
+    return mapMatches(root, pattern, (match, path) =>
+      match.kind === "text" ? (this.embed(match, path, structure)?.root ?? match) : match,
+    );
+  }
+
+  private embed(value: TextValue, path: Path, structure: EmbeddedStructure): Document | undefined {
+    const content = stringContent(this.parsed, value);
+    const context = { key: this.context.key, stringAt: stringsOf(this.parsed) };
+    const opened = attempt(() => new Document(content, structure, context));
     const document = opened instanceof SaveError ? undefined : opened;
+    if (isOptional(structure) && !(document && isContainer(document.root))) return undefined;
+    if (opened instanceof KeyError) throw new KeyError(opened.reason, opened.remedy, { path: pointerOf(path) });
     for (const problem of document?.problems ?? [(opened as SaveError).problem]) {
       const within =
         problem.offset === undefined ? "" : `At ${describePosition({ offset: problem.offset })} of this string: `;
@@ -155,12 +239,11 @@ export class Document {
         this.problems.push({
           severity: problem.severity,
           message: within + problem.message,
-          path: structure.at + (problem.path ?? ""),
+          path: pointerOf(path) + (problem.path ?? ""),
         });
     }
-    const embedded = { path, holder: new HeldText(content, value.origin), document };
-    this.embedded.push(embedded);
-    return embedded;
+    this.embedded.push({ structure, path, holder: new HeldText(content, value.origin), document });
+    return document;
   }
 }
 

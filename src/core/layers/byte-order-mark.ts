@@ -34,3 +34,29 @@ export function unwrapMarkedText(bytes: Buffer): (Unwrapped & { utf16: boolean }
     },
   };
 }
+
+/** Bytes that spell other bytes in ASCII, without the mark and blank space that an editor may have put around them. */
+export function unwrapAscii(bytes: Buffer): { text: string; start: number; wrap(text: string): Buffer } {
+  const marked = unwrapMarkedText(bytes);
+  const whole = (marked?.inner ?? bytes).toString("latin1");
+  const start = whole.length - whole.trimStart().length;
+  const text = whole.trim();
+  const [before, after] = [whole.slice(0, start), whole.slice(start + text.length)];
+  return {
+    text,
+    start,
+    wrap(newText) {
+      const plain = Buffer.from(before + newText + after, "latin1");
+      return marked ? marked.wrap(plain, plain) : plain;
+    },
+  };
+}
+
+const START_LENGTH = 512;
+
+/** The first few hundred characters, one for each byte of UTF-8, whatever mark comes first. */
+export function startOfText(bytes: Buffer): string {
+  const start = bytes.subarray(0, START_LENGTH);
+  const encoding = getBOMEncoding(start);
+  return (encoding ? Buffer.from(new TextDecoder(encoding).decode(start)) : start).toString("latin1");
+}

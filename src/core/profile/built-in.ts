@@ -1,13 +1,31 @@
+import type { LayerSpec } from "../layers";
+import type { SyntaxName } from "../syntax";
 import type { Format } from "./format";
 
 export interface BuiltIn extends Format {
+  /** A save is of this kind if it has one of `layers`, where those are given, and passes any one other test. */
   detect?: {
-    /** A save is of this kind if it has all the paths of any one of these lists. */
-    paths: string[][];
-    /** A pattern for the first bytes, which still tells when the rest cannot be read. */
-    start: string;
+    layers?: LayerSpec["type"][];
+    /** A pattern for the first bytes inside the layers, which still tells when the rest cannot be read. */
+    start?: string;
+    /** It has all the paths of any one of these lists. */
+    paths?: string[][];
+    /** It has exactly these keys. Too weak alone, so it counts only when a profile's entry asks for detection. */
+    keysWithEntry?: string[];
+    /** It was taken for this syntax. */
+    insteadOf?: SyntaxName;
   };
 }
+
+/** A slot, the list of slots, or the options. */
+const RPG_MAKER_PATHS = [["/system", "/party"], ["/0/playtime"], ["/1/playtime"], ["/bgmVolume", "/alwaysDash"]];
+const RPG_MAKER = {
+  syntax: "json",
+  numbersAlike: true,
+  embedded: [],
+  checksum: null,
+  summary: { currency: "/party/_gold", saveCount: "/system/_saveCount", location: "/map/_mapId" },
+} satisfies Partial<Format>;
 
 /** Data only: a profile file can say everything that these say. */
 export const BUILT_IN_PROFILES: readonly BuiltIn[] = [
@@ -15,8 +33,8 @@ export const BUILT_IN_PROFILES: readonly BuiltIn[] = [
     id: "godot-envelope",
     name: "Godot envelope",
     detect: {
-      paths: [["/body", "/sha256"]],
-      start: '^\\s*\\{\\s*"(body"\\s*:\\s*"\\{\\s*\\\\"args|sha256"\\s*:\\s*"\\w{64}",\\s*"body")',
+      start: String.raw`^\s*\{\s*("\w+"\s*:\s*("\w*"|[\d.]+)\s*,\s*)*"body"\s*:\s*"\{(\s|\\[nrt])*\\"(args\\"|type\\":\s*\\"Dictionary)`,
+      keysWithEntry: ["/body", "/sha256", "/version"],
     },
     syntax: "godot-json",
     embedded: [{ at: "/body", syntax: "godot-native" }],
@@ -33,6 +51,7 @@ export const BUILT_IN_PROFILES: readonly BuiltIn[] = [
       start: '^\\s*\\{\\s*"Meta"\\s*:\\s*\\{\\s*"Version"[^}]*"SlotIndex"',
     },
     syntax: "newtonsoft",
+    embedded: [],
     checksum: {
       at: "/Meta/Checksum",
       before: "IsSteelSoul",
@@ -62,6 +81,30 @@ export const BUILT_IN_PROFILES: readonly BuiltIn[] = [
       ],
     },
   },
-  { id: "godot-json", syntax: "godot-json" },
+  {
+    id: "rpg-maker-mv",
+    name: "RPG Maker MV",
+    detect: { layers: ["lz-string"], paths: RPG_MAKER_PATHS },
+    layers: [{ type: "lz-string" }],
+    ...RPG_MAKER,
+  },
+  {
+    id: "rpg-maker-mz",
+    name: "RPG Maker MZ",
+    detect: { layers: ["zlib"], paths: RPG_MAKER_PATHS },
+    layers: [{ type: "widened" }, { type: "zlib" }],
+    ...RPG_MAKER,
+  },
+  {
+    id: "godot-json",
+    detect: { layers: ["godot-encrypted", "godot-compressed"], insteadOf: "json" },
+    syntax: "godot-json",
+  },
+  {
+    id: "godot-store-var",
+    // A file that was opened for writing and closed again is a list of no records.
+    detect: { layers: ["godot-encrypted", "godot-compressed"], start: "^$" },
+    syntax: "godot-store-var",
+  },
   { id: "json", syntax: "json" },
 ];

@@ -5,7 +5,7 @@ export const PROFILE_NAME = "savewright.json";
 
 const BACKUP_ENDING = /\.([1-9]|bak|tmp)$/i;
 const VERSION_MARK = /\.v\d+(?=(\.[^./]+)?$)/i;
-const SAVE_NAME = /(\.(sav|save|es3)|(^|\/)(slot_\d+|save)\.json)$/i;
+const SAVE_NAME = /(\.(sav|save|es3|rpgsave|rmmzsave)|(^|\/)(slot_\d+|save)\.json)$/i;
 
 export const isBackup = (path: string): boolean => BACKUP_ENDING.test(path);
 export const isMigratedCopy = (path: string): boolean => VERSION_MARK.test(path.replace(BACKUP_ENDING, ""));

@@ -1,11 +1,12 @@
 import * as z from "zod";
-import type { Recipe } from "../checksum/recipe";
+import { recipeSchema } from "../checksum/schema";
+import type { EmbeddedStructure } from "../document/document";
+import { layerSchema, pathSchema as path } from "../layers/schema";
 import { OPERATION_NAMES } from "../patch/operation";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import { BUILT_IN_PROFILES } from "./built-in";
 import { SUMMARY_FIELDS, type Summary } from "./summary";
 
-const path = z.string().regex(/^(\/([^~]|~[01])*)?$/, "A path starts with a slash, as in /body/gold");
 const version = z.int().min(0);
 const syntax = z.enum(Object.keys(SYNTAXES) as SyntaxName[]).describe("How the bytes are read as values.");
 
@@ -43,23 +44,20 @@ const summarySchema: z.ZodType<Summary> = z
   })
   .describe("Where the slot card finds its fields. Of a list of paths, the first that exists is used.");
 
-const recipe: z.ZodType<Recipe> = z.strictObject({
-  at: path.describe("The path of the digest."),
-  before: z.string().optional().describe("The key that a missing digest is put in front of."),
-  algorithm: z.enum(["sha256"]),
-  secret: z
-    .enum(["hmac"])
-    .optional()
-    .describe("What the game's key is used for. The key itself never goes in a profile."),
-  form: z.enum(["hex", "base64"]),
-  covers: z.union([
-    z.strictObject({ string: path.describe("The string whose text is hashed.") }),
-    z.strictObject({
-      serialiser: z.enum(["newtonsoft"]).describe("The game hashes its data as it serialises it again."),
-      blank: z.enum(["null", "omit"]).optional().describe("What stands in for the digest while hashing."),
-      layout: z.enum(["compact", "indented", "indented-crlf"]).optional(),
-    }),
-  ]),
+const layers = z
+  .array(layerSchema)
+  .describe("The wrappers around the save, outermost first. Leave out to detect them.");
+const numbersAlike = z.boolean().describe("The game reads 2 and 2.0 alike, so a fraction may be typed over either.");
+
+const embedded: z.ZodType<EmbeddedStructure> = z.strictObject({
+  at: path.describe("The path of the string. * stands for every child."),
+  layers: layers.optional(),
+  syntax,
+  optional: z.boolean().optional().describe("The string may be missing, or hold something else."),
+  numbersAlike: numbersAlike.optional(),
+  get embedded() {
+    return z.array(embedded).optional();
+  },
 });
 
 export const entrySchema = z.strictObject({
@@ -72,12 +70,11 @@ export const entrySchema = z.strictObject({
     .optional()
     .describe("A built-in profile. Leave out to detect it."),
   name: z.string().optional().describe("What the editor calls this kind of save."),
+  layers: layers.optional(),
   syntax: syntax.optional(),
-  embedded: z
-    .array(z.strictObject({ at: path, syntax }))
-    .optional()
-    .describe("Strings that hold a document of their own."),
-  checksum: recipe.nullable().optional().describe("How the game signs a save; null if it does not."),
+  numbersAlike: numbersAlike.optional(),
+  embedded: z.array(embedded).optional().describe("Strings that hold a document of their own."),
+  checksum: recipeSchema.nullable().optional().describe("How the game signs a save; null if it does not."),
   onMismatch: z
     .union([z.enum(["refuse", "warn"]), z.strictObject({ refuseIf: path })])
     .optional()

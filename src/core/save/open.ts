@@ -1,10 +1,13 @@
+import { KeyError } from "../layers/layer";
+import { withModules } from "../layers/on-demand";
 import { MAX_BYTES, tooLarge } from "../limits";
 import { attempt, Damage, SaveError } from "../problem";
-import { formatFor } from "../profile/detect";
+import { detect } from "../profile/detect";
 import type { Format } from "../profile/format";
 import { SYNTAXES } from "../syntax";
+import { openDetected } from "./recognise";
 import { type Report, reportOn } from "./report";
-import { type OpenOptions, openAs, type Save } from "./save";
+import type { OpenOptions, Save } from "./save";
 import type { Verdict } from "./verdict";
 
 export interface Examined {
@@ -15,24 +18,28 @@ export interface Examined {
 }
 
 /** Opens bytes that may be anything. Values are not checked yet. */
-export async function examine(bytes: Buffer, options: OpenOptions): Promise<Examined> {
-  const format = bytes.length > MAX_BYTES ? tooLarge() : attempt(() => formatFor(bytes, options.entry));
-  if (format instanceof SaveError) return unreadable(format);
-  const save = attempt(() => openAs(format, bytes, options));
-  if (!(save instanceof SaveError)) return { save, report: reportOn(save) };
-  return unreadable(save, format);
+export function examine(bytes: Buffer, options: OpenOptions): Promise<Examined> {
+  return withModules(() => {
+    const detected = bytes.length > MAX_BYTES ? tooLarge() : attempt(() => detect(bytes, options.entry, options.key));
+    if (detected instanceof SaveError) return unreadable(detected);
+    const save = attempt(() => openDetected(detected, bytes, options));
+    return save instanceof SaveError ? unreadable(save, detected.format) : { save, report: reportOn(save) };
+  });
 }
 
 export function unreadable(error: SaveError, format?: Format): Examined {
-  const isRefused = error instanceof Damage || (format && SYNTAXES[format.syntax].reader);
+  const keyMayHelp = error instanceof KeyError;
+  const isRefused = !keyMayHelp && (error instanceof Damage || (format && SYNTAXES[format.syntax].reader));
   const game: Verdict = isRefused
     ? { state: "refuses", cause: `It cannot be read: ${error.reason}.` }
-    : { state: "unknown", cause: "Savewright cannot read it." };
+    : { state: "unknown", cause: `Savewright cannot read it${keyMayHelp ? " without the right key" : ""}.` };
   const report: Report = {
     format: format && { id: format.id, title: format.name ?? SYNTAXES[format.syntax].title },
-    checksum: { state: "unknown", cause: "The file cannot be read." },
+    checksum: keyMayHelp
+      ? { state: "needs-key", cause: "The file cannot be read without the right key." }
+      : { state: "unknown", cause: "The file cannot be read." },
     game,
-    keyMayHelp: false,
+    keyMayHelp,
     problems: [error.problem],
   };
   return { error, report };

@@ -1,5 +1,6 @@
 import type { ChecksumState } from "../checksum/seal";
 import { counted, type Problem } from "../problem";
+import { checksumKeyName } from "../profile/format";
 import { pointerOf } from "../readable/place";
 import { formatTitle, type Save } from "./save";
 import { refusals, type Verdict, verdictOn } from "./verdict";
@@ -31,7 +32,7 @@ export function reportOn(save: Save, valueProblems?: Problem[]): Report {
     game: verdictOn(save, valueProblems),
     version: versionOf(root, format),
     currentVersion: format.version?.current,
-    keyMayHelp: !!format.checksum?.secret && seal.state !== "match",
+    keyMayHelp: format.checksum ? !!format.checksum.secret && seal.state !== "match" : seal.state === "unknown",
     problems: [...general, ...(valueProblems ?? [])],
   };
 }
@@ -51,9 +52,14 @@ function sealProblems({ seal, format }: Save): Problem[] {
     case "mismatch":
       return problem("error", "Sign it again if the change was meant; otherwise restore a backup.");
     case "needs-key":
-      return problem("warning", `Enter it in the editor, or set ${format.key?.env ?? "SAVEWRIGHT_KEY"}.`);
+      return problem("warning", `Enter it in the editor, or set ${checksumKeyName(format)}.`);
     case "unknown":
-      return problem("warning", 'Give the recipe in the profile, or "checksum": null if there is none.');
+      return problem(
+        "warning",
+        format.checksum
+          ? "Check the recipe in the profile."
+          : 'Give the game\'s key or salt, or the recipe in the profile, or "checksum": null if there is none.',
+      );
     default:
       return seal.state === "absent" && format.checksum ? problem("warning", "Sign the save to add one.") : [];
   }

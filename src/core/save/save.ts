@@ -1,4 +1,5 @@
 import { type Seal, verify } from "../checksum/seal";
+import type { Sidecars, Surroundings } from "../checksum/slot";
 import { Document } from "../document/document";
 import { attempt } from "../problem";
 import type { Format, ProfileEntry } from "../profile/format";
@@ -8,8 +9,11 @@ export interface OpenOptions {
   /** What the profile says about this file. */
   entry?: ProfileEntry;
   key?: string;
+  /** The checksum's secret, if it is not `key`. */
+  checksumKey?: string;
   /** The bytes of other saves of the same game. */
   neighbours?(): Iterable<Buffer>;
+  sidecars?: Sidecars;
 }
 
 /** A save as it is on disk. */
@@ -22,17 +26,28 @@ export interface Save {
   readonly options: OpenOptions;
 }
 
-/** Opens bytes whose format is known. Throws a SaveError if they cannot be read, but not for a wrong checksum. */
-export function openAs(format: Format, bytes: Buffer, options: OpenOptions): Save {
-  const document = new Document(bytes, format);
-  function* examples(): Generator<Document> {
-    for (const neighbour of options.neighbours?.() ?? []) {
-      const example = attempt(() => new Document(neighbour, format));
-      if (example instanceof Document) yield example;
-    }
+/** The neighbours that open in the same format. */
+export function* examplesFor(format: Format, { neighbours, key }: OpenOptions): Generator<Surroundings> {
+  for (const neighbour of neighbours?.() ?? []) {
+    const document = attempt(() => new Document(neighbour, format, { key }));
+    if (document instanceof Document) yield { document };
   }
-  const seal = verify(document, format.checksum, { key: options.key, examples });
-  return { bytes, root: document.root, format, document, seal, options };
+}
+
+export function sealed(format: Format, document: Document, options: OpenOptions, sidecars = options.sidecars): Save {
+  const seal = verify(format.checksum, {
+    document,
+    sidecars,
+    key: options.checksumKey ?? options.key,
+    isFound: format.checksumIsFound,
+    examples: () => examplesFor(format, options),
+  });
+  return { bytes: document.bytes, root: document.root, format, document, seal, options };
+}
+
+/** Opens bytes whose format is known. Throws a SaveError if they cannot be read, but not for a wrong checksum. */
+export function openAs(format: Format, bytes: Buffer, options: OpenOptions, sidecars = options.sidecars): Save {
+  return sealed(format, new Document(bytes, format, { key: options.key }), options, sidecars);
 }
 
 export function formatTitle({ format, document }: Save): string {

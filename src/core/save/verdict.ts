@@ -1,3 +1,4 @@
+import { typedPart } from "../checksum/respelling";
 import { parsePath, valueAt } from "../patch/path";
 import { counted, describeProblem, type Problem } from "../problem";
 import type { Format } from "../profile/format";
@@ -19,6 +20,16 @@ export function refusals(save: Save): Problem[] {
   const { root, format, document } = save;
   const unreadable = document.problems.filter(({ severity }) => severity === "error");
   if (unreadable.length) return unreadable;
+  const problems = unmetExpectations(save);
+  const [version, current] = [versionOf(root, format), format.version?.current];
+  if (version !== undefined && current !== undefined && version > current) {
+    const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
+    problems.push({ severity: "error", message, path: format.version?.at });
+  }
+  return problems;
+}
+
+export function unmetExpectations({ root, format }: Save): Problem[] {
   const problems: Problem[] = [];
   for (const [path, wanted] of Object.entries(format.expect ?? {})) {
     const value = valueAt(root, parsePath(path));
@@ -30,11 +41,6 @@ export function refusals(save: Save): Problem[] {
       path,
     });
   }
-  const [version, current] = [versionOf(root, format), format.version?.current];
-  if (version !== undefined && current !== undefined && version > current) {
-    const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
-    problems.push({ severity: "error", message, path: format.version?.at });
-  }
   return problems;
 }
 
@@ -45,7 +51,7 @@ function meets(value: Value | undefined, wanted: NonNullable<Format["expect"]>[s
 
 /** The game hashes its own serialisation, which depends on types that the file does not show. */
 export function hashesOwnText({ checksum }: Format): boolean {
-  return !!checksum && "serialiser" in checksum.covers;
+  return typedPart(checksum) !== undefined;
 }
 
 /** `valueProblems` is undefined while the values have not been checked. */

@@ -1,12 +1,13 @@
+import { respellableEdits, typedPart } from "../checksum/respelling";
 import type { Signed } from "../checksum/seal";
 import { type Path, valueAt } from "../patch/path";
 import { attempt, describeProblem, type Problem, SaveError } from "../problem";
+import { checksumKeyName } from "../profile/format";
 import { Place, pointerOf } from "../readable/place";
-import { unconfirmedEdits } from "../syntax/unity/safe-edits";
 import { sameSource, sameValue } from "../value/equal";
 import { isContainer, isRun, type Value } from "../value/value";
 import { openAs, type Save } from "./save";
-import { hashesOwnText, refusals } from "./verdict";
+import { refusals } from "./verdict";
 
 /** Something that the user must accept before the bytes are written. */
 export interface Concern extends Problem {
@@ -46,6 +47,7 @@ export function draftOf(save: Save, root: Value, resign = false): Draft {
           message: `The game will refuse the result. ${problem.message}`,
         }),
       ),
+      ...save.document.doubtsAbout(reopened.document).map((doubt): Concern => ({ ...doubt, kind: "edit" })),
       ...editConcerns(save, root, signed),
     ],
   };
@@ -53,20 +55,23 @@ export function draftOf(save: Save, root: Value, resign = false): Draft {
 
 function cannotSign({ seal, format }: Save): SaveError {
   if (format.checksum)
-    return new SaveError("it cannot be signed without the game's key", `Set ${format.key?.env ?? "SAVEWRIGHT_KEY"}`);
+    return new SaveError("it cannot be signed without the game's key", `Set ${checksumKeyName(format)}`);
   return new SaveError(seal.cause, "To sign it, give the game's recipe in a profile");
 }
 
-function readBack(save: Save, { root, bytes }: Signed, isSigned: boolean): Save {
+function readBack(save: Save, { root, bytes, sidecar }: Signed, isSigned: boolean): Save {
   const failure = (detail: string): SaveError =>
     new SaveError(
       `the new content does not read back as it should (${detail})`,
       "Nothing was written; undo the last edit and report this",
     );
-  const reopened = attempt(() => openAs(save.format, bytes, save.options));
+  const sidecars = sidecar && { list: () => [], read: () => sidecar.contentFor(undefined) };
+  const reopened = attempt(() => openAs(save.format, bytes, save.options, sidecars));
   if (reopened instanceof SaveError) throw failure(describeProblem(reopened.problem));
   if (isSigned && reopened.seal.state !== "match") throw failure(reopened.seal.cause);
-  const difference = firstDifference(root, reopened.root, Place.ROOT, save.document.unopened);
+  // Text typed into a string may read back as the document that it spells.
+  const typed = reopened.document.inner.map(({ path }) => path).filter((path) => valueAt(root, path)?.kind === "text");
+  const difference = firstDifference(root, reopened.root, Place.ROOT, [...save.document.unopened, ...typed]);
   if (difference) throw failure(`it differs at ${difference.path || "the top level"}`);
   return reopened;
 }
@@ -99,7 +104,7 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
   ];
   switch (seal.state) {
     case "match":
-      return [];
+      return assumption ? concern("") : [];
     case "mismatch":
       return concern(`The checksum did not match. ${seal.cause} Signing it makes the game accept those changes too.`);
     case "needs-key":
@@ -112,13 +117,14 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
 }
 
 function editConcerns({ format, seal, root: before }: Save, root: Value, signed: Signed): Concern[] {
-  if (!hashesOwnText(format) || !seal.path) return [];
-  const [carried, computed] = [valueAt(root, seal.path), valueAt(signed.root, seal.path)];
+  const part = typedPart(format.checksum);
+  if (!part) return [];
+  const [carried, computed] = [root, signed.root].map((each) => seal.path && valueAt(each, seal.path));
   // Content that brings its own right digest was signed by the game, not edited.
   if (signed.root !== root && carried && computed && sameValue(carried, computed)) return [];
   const concerns: Concern[] = [];
-  for (const doubt of unconfirmedEdits(before, root)) {
-    if (doubt.path === pointerOf(seal.path)) continue;
+  for (const doubt of respellableEdits(part, before, root)) {
+    if (seal.path && doubt.path === pointerOf(seal.path)) continue;
     if (concerns.length === MAX_LISTED_EDITS)
       return [...concerns, { kind: "edit", severity: "warning", message: "There are more edits like these." }];
     concerns.push({ ...doubt, kind: "edit", message: `Not confirmed to load. ${doubt.message}` });

@@ -8,13 +8,18 @@ export interface Spacing {
   /** Empty for compact text. */
   newline: string;
   indent: string;
+  /** A space after each colon and comma, on one line. */
+  spaced?: boolean;
   alsoEscapes?: RegExp;
+  /** Strings keep the escapes that they have. */
+  keepsEscapes?: boolean;
 }
 
 const isCloser = (byte: number): boolean => isOpener(byte - 2);
 
 /** Valid JSON text with the same tokens in the same order, spaced and escaped as a serialiser would write them. */
-export function relayout(bytes: Buffer, dialect: Dialect, { newline, indent, alsoEscapes }: Spacing): Buffer {
+export function relayout(bytes: Buffer, dialect: Dialect, spacing: Spacing): Buffer {
+  const { newline, indent, spaced, alsoEscapes, keepsEscapes } = spacing;
   const lexer = new Lexer(bytes);
   let output = Buffer.allocUnsafe(bytes.length + 1024);
   let length = 0;
@@ -51,10 +56,11 @@ export function relayout(bytes: Buffer, dialect: Dialect, { newline, indent, als
     } else if (isPunctuation) {
       if (byte !== COMMA || !isCloser(bytes[next])) put(offset, end);
       if (isOpener(byte)) depth++;
-      if (byte === COLON && newline) putText(" ");
+      if (byte === COLON ? newline || spaced : byte === COMMA && spaced && !isCloser(bytes[next])) putText(" ");
       else if (byte !== COLON && !isCloser(bytes[next])) breakLine();
     } else if (isQuote(byte) || bytes[next] === COLON) {
-      if (byte === QUOTE && isPlainAscii(bytes, offset, end) && !hasEscape(bytes, offset, end)) put(offset, end);
+      const stays = keepsEscapes || (isPlainAscii(bytes, offset, end) && !hasEscape(bytes, offset, end));
+      if (byte === QUOTE && stays) put(offset, end);
       else putText(spellString(stringText(bytes, offset, end, dialect), alsoEscapes));
     } else if (bytes[bytes[offset] === MINUS ? offset + 1 : offset] === ZERO && end - offset > 1) {
       const literal = readLiteral(bytes.toString("latin1", offset, end), dialect);

@@ -1,0 +1,60 @@
+import { hash } from "node:crypto";
+import { crc32 } from "node:zlib";
+
+interface Algorithm {
+  title: string;
+  size: number;
+  /** Numbers are given high byte first. */
+  hash(bytes: Buffer): Buffer;
+}
+
+const cryptographic = (name: string, title: string, size: number): Algorithm => ({
+  title,
+  size,
+  hash: (bytes) => hash(name, bytes, "buffer"),
+});
+
+const of32Bits = (title: string, compute: (bytes: Buffer) => number): Algorithm => ({
+  title,
+  size: 4,
+  hash(bytes) {
+    const digest = Buffer.alloc(4);
+    digest.writeUInt32BE(compute(bytes) >>> 0);
+    return digest;
+  },
+});
+
+function fnv1a(units: ArrayLike<number>): number {
+  let state = 0x811c9dc5;
+  for (let index = 0; index < units.length; index++) state = Math.imul(state ^ units[index], 0x01000193);
+  return state;
+}
+
+const utf16Units = (bytes: Buffer): Uint16Array =>
+  new Uint16Array(new Uint8Array(Buffer.from(bytes.toString(), "utf16le")).buffer);
+
+function godotStringHash(text: string): number {
+  let state = 5381;
+  for (let index = 0; index < text.length; index++) {
+    const point = text.codePointAt(index) as number;
+    if (point > 0xffff) index++;
+    state = (Math.imul(state, 33) + point) | 0;
+  }
+  return state;
+}
+
+export const ALGORITHMS = {
+  sha256: cryptographic("sha256", "SHA-256", 32),
+  md5: cryptographic("md5", "MD5", 16),
+  sha1: cryptographic("sha1", "SHA-1", 20),
+  sha512: cryptographic("sha512", "SHA-512", 64),
+  crc32: of32Bits("CRC-32", crc32),
+  "godot-hash": of32Bits("Godot hash()", (bytes) => godotStringHash(bytes.toString())),
+  fnv1a: of32Bits("FNV-1a", fnv1a),
+  "fnv1a-chars": of32Bits("FNV-1a of characters", (bytes) => fnv1a(utf16Units(bytes))),
+} satisfies Record<string, Algorithm>;
+
+export type AlgorithmName = keyof typeof ALGORITHMS;
+export const ALGORITHM_NAMES = Object.keys(ALGORITHMS) as AlgorithmName[];
+
+export const hasHmac = (name: AlgorithmName): boolean => ALGORITHMS[name].size > 4;

@@ -1,0 +1,23 @@
+const SAMPLE = 4096;
+
+/** UTF-8 without control characters. A sample may end in the middle of a character. */
+export function looksLikeText(bytes: Buffer): boolean {
+  const sample = bytes.subarray(0, SAMPLE);
+  if (sample.some((byte) => byte < 9 || (byte > 13 && byte < 32))) return false;
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(sample, { stream: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function zeroFraction(bytes: Buffer): number {
+  const sample = bytes.subarray(0, SAMPLE);
+  return sample.filter((byte) => byte === 0).length / sample.length;
+}
+
+/** Neither text nor plain binary data, which is full of zeros. */
+export function looksScrambled(bytes: Buffer): boolean {
+  return bytes.length >= 16 && !looksLikeText(bytes) && zeroFraction(bytes) < 0.15;
+}

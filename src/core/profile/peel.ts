@@ -1,0 +1,144 @@
+import { type Content, readContent } from "../document/content";
+import { LAYERS, type LayerSpec, unwrap } from "../layers";
+import { unwrapMarkedText } from "../layers/byte-order-mark";
+import { describeFrame, frameCuts, hasDigestLine, mayHoldDigest } from "../layers/frame-cuts";
+import { blamingKey, type Layer, type LayerContext } from "../layers/layer";
+import { looksLikeText, zeroFraction } from "../layers/looks";
+import { attempt, Damage, SaveError } from "../problem";
+import { SYNTAXES, type SyntaxName } from "../syntax";
+import type { Syntax } from "../syntax/syntax";
+import { isContainer } from "../value/value";
+import { foreignFormat } from "./foreign";
+
+/** How far some bytes could be opened. With neither `content` nor `error`, nothing recognised `bytes`. */
+export interface Peeled {
+  layers: LayerSpec[];
+  /** What is inside those layers. */
+  bytes: Buffer;
+  syntax?: SyntaxName;
+  content?: Content;
+  error?: SaveError;
+}
+
+export interface PeelOptions extends LayerContext {
+  /** Known from a profile, so that only the layers are in question. */
+  syntax?: SyntaxName;
+  layers?: boolean;
+  frames?: boolean;
+}
+
+/** Where a search is. Under a guess, a lone number or string is no sign of a save. */
+interface Step {
+  depth: number;
+  isGuess: boolean;
+  /** Directly inside a frame, or a layer that would undo itself. */
+  under?: LayerSpec["type"];
+}
+
+const MAX_LAYERS = 8;
+const MAX_STEPS = 600;
+const LAST_RESORT: SyntaxName = "json";
+const SYNTAX_NAMES = Object.keys(SYNTAXES) as SyntaxName[];
+
+const resembles = (name: SyntaxName, bytes: Buffer): boolean => !!(SYNTAXES[name] as Syntax).resembles?.(bytes);
+const startsBody = (bytes: Buffer): boolean =>
+  LAYERS.some((layer) => layer.claims?.(bytes)) ||
+  /^\s*(\{\s*"|\[\s*[[{])/.test(bytes.toString("latin1", 0, 16)) ||
+  SYNTAX_NAMES.some((name) => !SYNTAXES[name].marks && resembles(name, bytes));
+
+/** Whether bytes that start so may be rightly decrypted. Random bytes nearly never pass. */
+function isPlausible(start: Buffer): boolean {
+  if (looksLikeText(start) || zeroFraction(start.subarray(0, 16)) >= 0.25) return true;
+  return LAYERS.some((layer) => [...layer.guesses(start, {})].length > 0);
+}
+
+/** Finds the layers and syntax of some bytes, by trying whatever they look like until a syntax reads them. */
+export function peel(bytes: Buffer, options: PeelOptions): Peeled {
+  return new Search({ ...options, isPlausible }).run(bytes, { depth: 0, isGuess: false });
+}
+
+const rank = ({ content, error }: Peeled): number => (content ? 2 : error ? 1 : 0);
+const inside = (spec: LayerSpec, inner: Peeled): Peeled => ({ ...inner, layers: [spec, ...inner.layers] });
+
+class Search {
+  private stepsLeft = MAX_STEPS;
+
+  constructor(private readonly options: PeelOptions) {}
+
+  run(bytes: Buffer, step: Step): Peeled {
+    let best: Peeled = { layers: [], bytes, error: foreignFormat(bytes) };
+    if (best.error || this.stepsLeft-- <= 0) return best;
+    const mayUnwrap = this.options.layers !== false && step.depth < MAX_LAYERS;
+    const mayCut = mayUnwrap && this.options.frames !== false && step.under !== "frame";
+    const claimant = mayUnwrap ? LAYERS.find((layer) => layer.claims?.(bytes)) : undefined;
+    if (!claimant) {
+      const framed = mayCut && hasDigestLine(bytes) ? this.framed(bytes, step) : undefined;
+      if (framed) return framed;
+      best = this.read(bytes, step);
+      if (best.content && !mayHaveTrailer(best.content)) return best;
+    }
+    for (const attempted of mayUnwrap && !best.content ? this.unwrapped(bytes, claimant, step) : []) {
+      if (attempted.content) return attempted;
+      if (rank(attempted) > rank(best) || (rank(best) === 0 && !best.layers.length)) best = attempted;
+    }
+    return (mayCut && this.framed(bytes, step, best)) || best;
+  }
+
+  private read(bytes: Buffer, { isGuess }: Step): Peeled {
+    const marked = attempt(() => unwrapMarkedText(bytes));
+    if (marked instanceof SaveError) return { layers: [], bytes, error: isGuess ? undefined : marked };
+    const resembling = SYNTAX_NAMES.filter((name) => resembles(name, marked?.inner ?? bytes));
+    let failure: Peeled | undefined;
+    for (const syntax of this.options.syntax ? [this.options.syntax] : new Set([...resembling, LAST_RESORT])) {
+      const content = attempt(() => readContent(bytes, SYNTAXES[syntax]));
+      if (content instanceof SaveError) {
+        if (resembling.length) failure ??= { layers: [], bytes, syntax, error: content };
+      } else if (!isGuess || resembling.length || isContainer(content.parsed.root)) {
+        return { layers: [], bytes, syntax, content };
+      }
+    }
+    return failure ?? { layers: [], bytes };
+  }
+
+  private *unwrapped(bytes: Buffer, claimant: Layer<LayerSpec> | undefined, step: Step): Generator<Peeled> {
+    for (const layer of LAYERS) {
+      const isClaimed = layer === claimant;
+      // Bytes with a signature are not ciphertext.
+      for (const spec of layer.guesses(bytes, claimant ? {} : this.options)) {
+        const wrapper = attempt(() => unwrap(bytes, spec, this.options));
+        if (wrapper instanceof SaveError) {
+          if (isClaimed) yield { layers: [spec], bytes, error: wrapper };
+          continue;
+        }
+        if (wrapper.needsSecret && spec.type === step.under) continue;
+        const next = { depth: step.depth + 1, isGuess: step.isGuess || !isClaimed, under: spec.type };
+        const inner = this.run(wrapper.inner, next);
+        const isUnproved = wrapper.needsSecret && !wrapper.provesSecret;
+        // Any bytes can be run through a cipher or a bare decompressor, so that alone shows nothing.
+        if (rank(inner) === 0 && (isUnproved || (!isClaimed && !looksLikeText(bytes) && !wrapper.provesSecret)))
+          continue;
+        yield inside(spec, { ...inner, error: inner.error && blamingKey(inner.error, [wrapper]) });
+      }
+    }
+  }
+
+  /** `whole` is what the bytes gave uncut. If that was a save, only a digest explains them better. */
+  private framed(bytes: Buffer, { depth }: Step, whole?: Peeled): Peeled | undefined {
+    let failure: Peeled | undefined;
+    for (const cut of frameCuts(bytes, startsBody)) {
+      if (whole?.content && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
+      const inner = this.run(cut.body, { depth: depth + 1, isGuess: true, under: "frame" });
+      const { content } = inner;
+      if (content && !mayHaveTrailer(content)) return inside(describeFrame(cut, content.bytes), inner);
+      // A body that is encrypted or damaged inside says more than its frame would.
+      const isTelling = !content && inner.layers.length > 0 && !(inner.error instanceof Damage);
+      if (isTelling && whole && rank(whole) === 0) failure ??= inside(describeFrame(cut, cut.body), inner);
+    }
+    return failure;
+  }
+}
+
+/** Readers stop at a zero byte or after one value, and so may pass over a digest that follows. */
+function mayHaveTrailer({ syntax, bytes, parsed }: Content): boolean {
+  return syntax.marks ? bytes.subarray(-200).includes(0) : parsed.problems.length > 0;
+}
