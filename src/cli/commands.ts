@@ -5,8 +5,11 @@ import { say } from "./terminal";
 export { check } from "./check";
 export { encode, patch, set, sign } from "./edit";
 export { history } from "./history";
+export { init } from "./init";
+export { diff, size } from "./inspect";
 export { migrate } from "./migrate";
 export { decode, get } from "./read";
+export { repair } from "./repair";
 
 /** Reports what stopped a command, and gives the exit code for it. */
 export function failure(error: unknown): number {

@@ -58,6 +58,18 @@ command("migrate", "<paths...>", "write saves in a later version, by the profile
   .option("--dry-run", "report without writing")
   .option(...JSON_LINES)
   .option("--force", "migrate saves whose checksum is wrong, and replace existing targets");
+command("diff", "<a> <b>", "list the values in which two saves differ")
+  .option("--patch", "print a JSON Patch that turns the first into the second")
+  .option("--hide-volatile", "leave out values that change on every save, such as times and checksums");
+command("size", "<file>", "show which values take the space")
+  .option("--against <file>", "show what grew since this save")
+  .option("--depth <levels>", "how many levels to list")
+  .option("--json", "print the sizes as JSON");
+command("init", "<saves...>", "learn a game's format, checksum and version from good saves").option(
+  "-o, --output <profile>",
+  "the profile to write or add to, instead of the nearest savewright.json",
+);
+command("repair", "<file>", "convert a save to an encoding that its game can read").option(...OUTPUT);
 command("history", "<file>", "list or restore the versions of a save that Savewright overwrote")
   .option("--restore <number>", "put this version back")
   .option(...OUTPUT);

@@ -15,7 +15,12 @@ export function requireConsent(file: string, concerns: readonly Problem[], isGiv
 }
 
 /** Writes a draft over its source, or to `output`. */
-export async function writeDraft(file: string, source: Save, draft: Draft, output = file): Promise<void> {
+export async function writeDraft(
+  file: string,
+  source: Pick<Save, "bytes">,
+  draft: Draft,
+  output = file,
+): Promise<void> {
   const isInPlace = (await realPathOf(output)) === (await realPathOf(file));
   const { bytes } = draft.save;
   await storeSave(output, isInPlace ? source.bytes : readIfPresent(output), draft.save);
