@@ -28,7 +28,7 @@ function App(): JSX.Element {
       <Toolbar status={status} />
       <main>
         <Banners status={status} />
-        {adding && <AddForm key={adding.path} {...adding} />}
+        {adding && tab === "values" && <AddForm key={adding.path} {...adding} />}
         {prompt && <PathForm />}
         {tab === "values" ? <Tree /> : <Sizes status={status} />}
       </main>

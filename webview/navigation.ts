@@ -13,8 +13,9 @@ export function attachScroller(element: HTMLElement | null): void {
   scroller = element;
 }
 
+/** Never takes the focus from the rest of VS Code, where the user may have gone since. */
 export function focusTree(): void {
-  scroller?.focus({ preventScroll: true });
+  if (document.hasFocus()) scroller?.focus({ preventScroll: true });
 }
 
 /** Gestures take turns, so that quick typing acts on the rows that earlier keys led to. */

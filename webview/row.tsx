@@ -120,7 +120,7 @@ export function RowView({ row, index }: { row: Row; index: number }): JSX.Elemen
 function ValueView({ row, editing }: { row: Row; editing?: Editing }): JSX.Element | null {
   if (editing?.target === "value" && editing.detail.editor !== "lines") return <CellEditor editing={editing} />;
   if (row.look === "branch" || row.look === "range")
-    return row.expanded ? null : <span class="preview">{row.text}</span>;
+    return row.expanded || !row.text ? null : <span class="preview">{row.text}</span>;
   if (row.look === "bool") {
     return (
       <span class="value bool">

@@ -26,8 +26,8 @@ export function Toolbar({ status }: { status: ViewStatus }): JSX.Element {
           <>
             <Tool
               icon="diff-modified"
-              label="Show Only Changes"
-              text={changeCount === 1 ? "1 change" : `${changeCount} changes`}
+              label={`Show Only Changes (${changeCount})`}
+              text={`Changes (${changeCount})`}
               pressed={onlyChanges}
               onClick={() => inTurn(() => filterChanges(!onlyChanges))}
             />

@@ -40,18 +40,19 @@ interface ToolProps {
 }
 
 export function Tool({ icon, label, text, pressed, disabled, onClick }: ToolProps): JSX.Element {
+  // The label comes first: an icon button that has none when its appearance is set calls itself "Icon Button".
   const attributes = {
+    "aria-label": label,
+    "aria-pressed": pressed,
     appearance: "icon",
     class: pressed ? "tool pressed" : "tool",
     title: label,
-    ariaLabel: label,
-    ariaPressed: pressed === undefined ? undefined : String(pressed),
   };
   return h(
     "vscode-button",
     { ...attributes, disabled: disabled ?? false, onClick: () => disabled || onClick() },
     <Icon name={icon} />,
-    text && <span class="tool-text">{text}</span>,
+    text && <div class="tool-text">{text}</div>,
   );
 }
 

@@ -10,7 +10,7 @@ export function Tree(): JSX.Element {
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
     attachScroller(ref.current);
-    void inTurn(restoreTree).then(() => document.hasFocus() && document.activeElement === document.body && focusTree());
+    void inTurn(restoreTree).then(() => document.activeElement === document.body && focusTree());
     const observer = new ResizeObserver(() => state.page.total > 0 && onScroll());
     observer.observe(ref.current as Element);
     return () => {

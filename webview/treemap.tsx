@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { SizeRow } from "../src/extension/protocol";
 
 const TITLE_HEIGHT = 18;
-const COLORS = ["blue", "green", "orange", "purple", "yellow", "red"];
+const COLORS = ["blue", "green", "purple", "yellow", "red"];
 /** Smaller tiles have no room for a title, and tiny ones cannot be seen or hit. */
 const [MIN_TITLED, MIN_DRAWN] = [{ width: 36, height: TITLE_HEIGHT }, 3];
 

@@ -36,6 +36,12 @@ export function parseTextUri(uri: vscode.Uri): { save: vscode.Uri; path: string 
   }
 }
 
-export function openInEditor(uri: vscode.Uri): Thenable<unknown> {
-  return vscode.commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { preview: false });
+/** Opens `uri` in our editor, in place of a text editor that shows it unchanged. */
+export async function openInEditor(uri: vscode.Uri): Promise<void> {
+  await vscode.commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { preview: false });
+  const { tabs } = vscode.window.tabGroups.activeTabGroup;
+  const asText = tabs.filter(
+    ({ input, isDirty }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString() && !isDirty,
+  );
+  await vscode.window.tabGroups.close(asText, true);
 }

@@ -5,7 +5,7 @@ import { inlineJson } from "../core/readable/format";
 import type { Json } from "../core/readable/json";
 import { typicalValue } from "../core/readable/siblings";
 import { contentOf, toJson } from "../core/readable/to-json";
-import { BYTES, type Type } from "../core/value/type";
+import { BYTES, STRING, type Type } from "../core/value/type";
 import { type Container, isContainer, type Value } from "../core/value/value";
 import type { Additions, Detail } from "./view";
 
@@ -80,10 +80,8 @@ const IDENTITY_FIELDS = /^(Color a|Quaternion w|\w+ (\w)\.\2)$/;
 export function additionsTo({ value, site }: Located): Additions {
   if (!isContainer(value)) return site.refuse("only a list or dictionary can be added to", "Select one");
   const { item } = value.type;
-  const typical = typicalValue(value.entries)?.type;
-  const types = item
-    ? [item]
-    : [...(typical ? [typical] : []), ...site.rules.types.filter(({ name }) => name !== typical?.name)];
+  const typical = typicalValue(value.entries)?.type ?? STRING;
+  const types = item ? [item] : [typical, ...site.rules.types.filter(({ name }) => name !== typical.name)];
   return {
     needsName: value.kind === "dict",
     types: types.map((type) => ({

@@ -9,6 +9,7 @@ import { inlineJson, printable } from "../core/readable/format";
 import { contentOf, entryName, preview } from "../core/readable/to-json";
 import { BYTES, COLOR, INVALID } from "../core/value/type";
 import { type Container, isContainer, isNumber, type Value } from "../core/value/value";
+import { glance } from "./glance";
 import type { Marks } from "./marks";
 import { type Line, MAX_PARTS } from "./outline";
 import type { Ability, Row } from "./view";
@@ -95,7 +96,12 @@ function appearance(value: Value, name: string): Appearance {
   const type = printable(value.type.name);
   const picture = holdsPicture(value);
   const hint = picture ? `${picture.toUpperCase()} picture` : (momentOf(value, name) ?? durationOf(value, name));
-  const common = { type, hint, hasPicture: picture !== undefined, text: inlineJson(contentOf(value), PREVIEW_LENGTH) };
+  const common = {
+    type,
+    hint,
+    hasPicture: picture !== undefined,
+    text: picture && isContainer(value) ? "" : glance(value, PREVIEW_LENGTH),
+  };
   if (isNumber(value)) return { ...common, look: "number", text: shorten(value.text, PREVIEW_LENGTH) };
   if (value.kind === "bool" || value.kind === "null") return { ...common, look: value.kind };
   if (value.kind === "opaque") return { ...common, look: "null" };
@@ -126,7 +132,6 @@ function appearance(value: Value, name: string): Appearance {
   return {
     ...common,
     look: "branch",
-    text: picture ? "" : common.text,
     hint: fields ? undefined : [hint, count].filter(Boolean).join(", "),
   };
 }

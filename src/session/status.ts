@@ -32,7 +32,8 @@ export function statusOf(
 ): Status {
   const { checksum, game, version, currentVersion } = report;
   const isOld = version !== undefined && currentVersion !== undefined && version < currentVersion;
-  const problems: Problem[] = save ? [...report.problems] : [];
+  // The checksum has a line of its own.
+  const problems: Problem[] = save ? report.problems.filter(({ message }) => !message.startsWith(checksum.cause)) : [];
   if (profileError)
     problems.unshift({ severity: "error", message: `The profile is not used. ${describeError(profileError)}` });
   return {

@@ -17,7 +17,7 @@ async function gameWrites(name, gold) {
 
 test("a Godot save is edited, signed and migrated twice, and Godot loads it", async () => {
   await ui.code.openFile(ui.folder.write("godot/slot_v1.json", godotSave("rpg/slot_v1.json")));
-  await ui.code.palette("Savewright: Open as Save");
+  await ui.command("Savewright: Open as Save");
   await ui.text(checksum()).toContain("Checksum matches");
   await ui.text(ui.view.locator("#game")).toContain("The game loads it");
   await ui.text(ui.row("/body/world_seed")).toMatch(/7046029254386353131\s+int/);
@@ -26,7 +26,7 @@ test("a Godot save is edited, signed and migrated twice, and Godot loads it", as
   await ui.screenshot("godot-edited");
   await ui.save();
   for (const name of ["slot_v1.v2.json", "slot_v1.v3.json"]) {
-    await ui.code.palette("Savewright: Migrate to Next Version");
+    await ui.command("Savewright: Migrate to Next Version");
     await ui.text(ui.activeTab).toContain(name);
     await ui.text(ui.row("/body/gold")).toContain("4321");
   }
@@ -75,7 +75,7 @@ test("undo, redo, revert and Ctrl+S in an open field", async () => {
   await ui.code.waitForDirty(false);
   await ui.press("Control+y");
   await ui.text(ui.row("/body/gold")).toContain("was 1250");
-  await ui.code.palette("File: Revert File");
+  await ui.command("File: Revert File");
   await ui.text(ui.row("/body/gold")).not.toContain("was");
 
   await ui.typeOver("/body/gold", "77");
@@ -86,7 +86,7 @@ test("undo, redo, revert and Ctrl+S in an open field", async () => {
   await ui.save();
   expect(ui.folder.read("undo.sav").equals(pocket)).toBe(true);
 
-  await ui.code.palette("Savewright: Restore from History…");
+  await ui.command("Savewright: Restore from History…");
   await ui.code.pick("Copy 2");
   await ui.text(ui.row("/body/gold")).toContain("77");
 });
@@ -104,7 +104,7 @@ test("a value that does not fit is refused where it was typed", async () => {
 test("Save As writes a signed copy and leaves the source", async () => {
   await ui.open("source.sav", pocket);
   await ui.set("/body/gold", "5");
-  await ui.code.palette("File: Save As...");
+  await ui.command("File: Save As...");
   await ui.chooseFile(ui.folder.path("copy.sav"));
   await ui.text(ui.activeTab).toContain("copy.sav");
   await ui.text(checksum()).toContain("Checksum matches");
@@ -140,7 +140,7 @@ test("a clean editor follows the game, and a dirty one offers Compare, Reload an
   await ui.code.dialog("Compare");
   await ui.text(ui.code.page.locator(".monaco-diff-editor")).toMatch(/"gold":\s3/);
   expect(await goldIn("live.sav")).toBe("3");
-  await ui.code.palette("View: Close Editor");
+  await ui.command("View: Close Editor");
   await ui.click("Reload");
   await ui.text(ui.row("/body/gold")).toMatch(/gold\s+3\s/);
   await ui.code.waitForDirty(false);

@@ -25,6 +25,17 @@ export function useWorkbench(files, { prepare = (_folder) => undefined, ...optio
     },
     clipboard: () => ui.code.page.evaluate(() => navigator.clipboard.readText()),
 
+    /** A webview that has just been shown takes the focus a moment later, which closes the palette. */
+    async command(title) {
+      const widget = ui.code.page.locator(".quick-input-widget");
+      const row = widget.locator(".monaco-list-row", { has: ui.code.page.getByText(title, { exact: true }) }).first();
+      const attempt = async () => {
+        await ui.press("F1");
+        await widget.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
+        await row.click({ timeout: 3000 });
+      };
+      await attempt().catch(attempt).catch(attempt);
+    },
     async open(name, content = undefined) {
       if (content !== undefined) ui.folder.write(name, content);
       await ui.code.openFile(ui.folder.path(name));
@@ -73,23 +84,22 @@ export function useWorkbench(files, { prepare = (_folder) => undefined, ...optio
     screenshot: (name) => ui.code.screenshot(join(ROOT, ".scratch", "screenshots", `${name}.png`)),
   };
 
-  let home;
+  const home = makeFolder();
   beforeAll(async () => {
-    [ui.folder, home] = [makeFolder(files), makeFolder()];
+    ui.folder = makeFolder(files);
     prepare(ui.folder);
     const env = { SAVEWRIGHT_HOME: home.root, SAVEWRIGHT_KEY: "" };
     ui.code = await startWorkbench({ folder: ui.folder.root, vsix: join(ROOT, "savewright.vsix"), env, ...options });
-    ui.code.page.setDefaultTimeout(30_000);
+    ui.code.page.setDefaultTimeout(15_000);
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === "fail") await ui.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
     await ui.press("Escape");
     while (await ui.activeTab.count()) {
-      await ui.activeTab.click();
-      await ui.code.palette("View: Revert and Close Editor");
-      await ui.code.page.waitForTimeout(150);
+      await ui.command("View: Revert and Close Editor");
+      await ui.code.page.waitForTimeout(200);
     }
-    await ui.code.palette("Notifications: Clear All Notifications");
+    await ui.command("Notifications: Clear All Notifications");
   });
   afterAll(async () => {
     await ui.code?.stop();
