@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { SizeRow } from "../src/extension/protocol";
 
 const TITLE_HEIGHT = 18;
+const DOMINANT = 0.8;
 const COLORS = ["blue", "green", "purple", "yellow", "red"];
 /** Smaller tiles have no room for a title, and tiny ones cannot be seen or hit. */
 const [MIN_TITLED, MIN_DRAWN] = [{ width: 36, height: TITLE_HEIGHT }, 3];
@@ -28,8 +29,9 @@ export function Treemap({ size, onPick }: { size: SizeRow; onPick(size: SizeRow)
     .paddingTop(({ depth, y0, y1 }) => (depth ? (y1 - y0 > 2 * TITLE_HEIGHT ? TITLE_HEIGHT : 2) : 0));
   const root = layout(hierarchy(size).sum(ownBytes));
   // Colour by the first level at which the save really divides.
-  const divided =
-    root.descendants().find(({ children, value = 0 }) => children && (children[0].value ?? 0) < 0.8 * value) ?? root;
+  let divided = root;
+  while (divided.children?.[0].children && divided.children[0].data.bytes > DOMINANT * divided.data.bytes)
+    [divided] = divided.children;
   return (
     <div class="treemap" ref={ref} aria-hidden="true">
       {root.descendants().map((tile) => {

@@ -20,20 +20,24 @@ export function textUri(save: vscode.Uri, path: string): vscode.Uri {
       .slice(path.lastIndexOf("/") + 1)
       .replace(/[^\p{L}\p{N}_-]+/gu, "")
       .slice(0, 40)}`;
-  return vscode.Uri.from({
+  // VS Code quotes this URI when a save fails, so it holds no more than it must.
+  const fragment = save.scheme === "file" ? "" : save.toString();
+  return save.with({
     scheme: TEXT_SCHEME,
-    path: save.path + part + READABLE_ENDING,
-    query: JSON.stringify({ save: save.toString(), path }),
+    path: `${save.path}/${save.path.split("/").at(-1)}${part}${READABLE_ENDING}`,
+    query: path,
+    fragment,
   });
 }
 
 export function parseTextUri(uri: vscode.Uri): { save: vscode.Uri; path: string } {
-  try {
-    const { save, path } = JSON.parse(uri.query);
-    return { save: vscode.Uri.parse(save, true), path };
-  } catch {
-    throw vscode.FileSystemError.FileNotFound(uri);
-  }
+  const file = uri.with({
+    scheme: "file",
+    path: uri.path.slice(0, uri.path.lastIndexOf("/")),
+    query: "",
+    fragment: "",
+  });
+  return { save: uri.fragment ? vscode.Uri.parse(uri.fragment) : file, path: uri.query };
 }
 
 /** Opens `uri` in our editor, in place of a text editor that shows it unchanged. */

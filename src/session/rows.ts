@@ -5,8 +5,8 @@ import { componentsInText } from "../core/insight/vector-text";
 import type { Change } from "../core/patch/changes";
 import { itemName } from "../core/patch/item-name";
 import { counted, shorten } from "../core/problem";
-import { inlineJson, printable } from "../core/readable/format";
-import { contentOf, entryName, preview } from "../core/readable/to-json";
+import { printable } from "../core/readable/format";
+import { entryName, preview } from "../core/readable/to-json";
 import { BYTES, COLOR, INVALID } from "../core/value/type";
 import { type Container, isContainer, isNumber, type Value } from "../core/value/value";
 import { glance } from "./glance";
@@ -70,7 +70,7 @@ function changeMark(change: Change): Row["change"] {
   const { before, after } = change;
   return {
     kind: "replaced",
-    old: before.type.name === after.type.name ? inlineJson(contentOf(before), 60) : preview(before),
+    old: before.type.name === after.type.name ? glance(before, 60) : preview(before),
   };
 }
 

@@ -48,9 +48,10 @@ test("Edit as JSON shows problems as you type, and saves only what changed, sign
   await ui.text(ui.notifications).toContain("Did you mean Vector2?");
   await ui.screenshot("text-problem");
   expect(ui.folder.read("text.sav").equals(slot)).toBe(true);
+  await ui.command("Notifications: Clear All Notifications");
   await retype("Vectr2", "Vecto");
   await ui.press("Control+Space");
-  await ui.text(ui.code.page.locator(".suggest-widget")).toContain("$Vector2i");
+  await ui.code.page.locator(".suggest-widget .monaco-list-row", { hasText: "$Vector2i" }).waitFor();
   await ui.press("Enter");
 
   await retype("87.5,", "5, // full\n");

@@ -5,7 +5,7 @@ import { isJsonArray } from "../readable/json";
 import { Place } from "../readable/place";
 import { entryName, tagged, toJson } from "../readable/to-json";
 import { sameSource } from "../value/equal";
-import { ARRAY, BYTES, DICTIONARY, type Type } from "../value/type";
+import { ARRAY, DICTIONARY, type Type } from "../value/type";
 import { type Container, isContainer, type Value } from "../value/value";
 import type { Comparison } from "./compare";
 
@@ -20,8 +20,7 @@ export function sideBySide({ before, after, isHidden }: Comparison, fold: boolea
   const both = (old: Value, value: Value, place: Place, slot?: Type): [Json, Json] => {
     if (sameSource(old, value)) return [toJson(old, slot), toJson(value, slot)];
     if (isHidden(place, value)) return [HIDDEN, HIDDEN];
-    const isWhole = !haveSameShape(old, value) || value.type.fields || value.type === BYTES;
-    if (isWhole) return [toJson(old, slot), toJson(value, slot)];
+    if (!haveSameShape(old, value)) return [toJson(old, slot), toJson(value, slot)];
     const sides = children(old as Container, value as Container, place);
     const originals = [toJson(old, value.type), toJson(value, value.type)];
     const inline = originals.every((json) => isJsonArray(json) && json.inline);

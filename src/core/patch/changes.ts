@@ -1,5 +1,6 @@
 import { Place } from "../readable/place";
 import { sameSource, sameValue } from "../value/equal";
+import { BYTES } from "../value/type";
 import { type Container, type Entry, isContainer, type Value } from "../value/value";
 import { type Alignment, alignEntries } from "./align";
 
@@ -11,14 +12,14 @@ export type Change = { place: Place; parent?: Container } & (
   | { kind: "reordered"; before: Container; after: Container }
 );
 
-/** Whether the difference between two values lies in their children rather than in themselves. */
+/** Whether the difference between two values lies in their children. A vector or a byte array changes as a whole. */
 export function haveSameShape(before: Value, after: Value): boolean {
-  return isContainer(before) && isContainer(after) && before.type.name === after.type.name;
+  const { name, fields } = after.type;
+  return isContainer(before) && before.type.name === name && !fields && after.type !== BYTES;
 }
 
 export function alignmentOf(before: Container, after: Container): Alignment {
-  if (!before.type.fields && before.entries.keysIdentity !== after.entries.keysIdentity)
-    return alignEntries(before, after);
+  if (before.entries.keysIdentity !== after.entries.keysIdentity) return alignEntries(before, after);
   const pairs = [];
   for (let index = 0; index < after.entries.length; ) {
     const shared = before.entries.sharedWith(after.entries, index, index);

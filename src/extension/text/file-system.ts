@@ -4,7 +4,7 @@ import type { OpenSave } from "../open-save";
 import type { Lease } from "../saves";
 import { writeSave } from "../saving";
 import type { Services } from "../services";
-import { parseTextUri, TEXT_SCHEME, textUri } from "../uris";
+import { parseTextUri, READABLE_ENDING, TEXT_SCHEME, textUri } from "../uris";
 
 export async function editAsJson(save: vscode.Uri, path: string): Promise<void> {
   await vscode.window.showTextDocument(textUri(save, path), { preview: false, viewColumn: vscode.ViewColumn.Beside });
@@ -80,6 +80,8 @@ export class ReadableFiles implements vscode.FileSystemProvider {
   }
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
+    // VS Code asks about the folders above a file too.
+    if (!uri.path.endsWith(READABLE_ENDING)) return { type: vscode.FileType.Directory, ctime: 0, mtime: 0, size: 0 };
     const { bytes, mtime } = await this.contentOf(uri);
     return {
       type: vscode.FileType.File,
