@@ -76,6 +76,8 @@ describe("telling syntaxes apart", () => {
   test.each([
     ['{"a":1,}', "json"],
     ["[1, 2]", "json"],
+    ['{\n"a": "b"\n}', "json"],
+    ['{\n1: "b"\n}', "godot-text"],
     ['["a=b"]', "json"],
     ["[true]\n", "json"],
     ['{\n"a": [\n1\n]\n}', "json"],

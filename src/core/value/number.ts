@@ -52,12 +52,16 @@ export function nonFiniteNamed(name: string): number | undefined {
   return NON_FINITE.get(name);
 }
 
+const SMALLEST_NORMAL_FLOAT32 = 2 ** -126;
+
 /** The fewest digits that read back as `value`, always with a point or exponent; or `inf`, `-inf`, `nan`. */
 export function shortestFloat(value: number, float32 = false): string {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
   if (Object.is(value, -0)) return "-0.0";
-  if (float32) {
-    for (let precision = 1; precision <= 9; precision++) {
+  // Whole numbers and quarters of this size have no shorter spelling.
+  if (float32 && !(Number.isInteger(value * 4) && Math.abs(value) < 1e4)) {
+    // Six digits always survive a normal float32, so fewer than that are those six without their zeros.
+    for (let precision = Math.abs(value) < SMALLEST_NORMAL_FLOAT32 ? 1 : 6; precision <= 9; precision++) {
       const shorter = Number(value.toPrecision(precision));
       if (Math.fround(shorter) === value) return withPoint(String(shorter));
     }

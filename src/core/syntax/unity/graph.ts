@@ -2,13 +2,18 @@ import { type Problem, shorten } from "../../problem";
 import { Place } from "../../readable/place";
 import type { Container, Value } from "../../value/value";
 import type { JsonDocument } from "../json/document";
-import { isOpener, isQuote, OPEN_BRACE } from "../json/lexer";
+import { isOpener, isQuote, OPEN_BRACE, spells } from "../json/lexer";
 import { Cursor, ROOT_RECORD, type Span } from "../json/scan";
 import { stringText } from "../json/strings";
 
 const DOLLAR = 0x24;
 const MAX_PROBLEMS = 100;
 const METADATA = ["$id", "$ref", "$type", "$values", "$value"];
+
+function metadataAt(bytes: Buffer, { start, end }: Span): string | undefined {
+  for (const name of METADATA) if (end - start === name.length + 2 && spells(bytes, start + 1, name)) return name;
+  return undefined;
+}
 
 /** The path of the value that is reached from `root` by taking the entry at each of `indexes`. */
 function pathAlong(root: Value, indexes: number[]): string {
@@ -52,10 +57,10 @@ export function graphProblems({ text, root, dialect }: JsonDocument): Problem[] 
     const depth = indexes.push(0) - 1;
     for (let isLate = false; cursor.next(); indexes[depth]++) {
       if (isObject) {
-        const name = bytes[cursor.start + 1] === DOLLAR ? textOf(cursor) : "";
+        const name = bytes[cursor.start + 1] === DOLLAR ? metadataAt(bytes, cursor) : undefined;
         cursor.next();
-        if (!METADATA.includes(name)) isLate = true;
-        else if (isQuote(bytes[cursor.start]) && name !== "$value") {
+        if (!name) isLate = true;
+        else if (isQuote(bytes[cursor.start]) && (isLate ? name === "$type" : name === "$id" || name === "$ref")) {
           const message = faultOf(name, textOf(cursor), isLate, text.countOf(container.record));
           if (message && problems.length < MAX_PROBLEMS)
             problems.push({ severity: "error", message, path: pathAlong(root, indexes) });

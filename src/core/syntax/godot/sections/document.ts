@@ -65,6 +65,7 @@ export class SectionDocument implements Parsed {
   readonly blocks: Block[];
   private readonly sections: Sections;
   private readonly tail: number;
+  private readonly hasPlainKeys: boolean;
 
   /** `versionOf` is for a file that states which engine wrote it. */
   constructor(
@@ -73,11 +74,12 @@ export class SectionDocument implements Parsed {
     versionOf = (scanner: VariantScanner): GodotVersion => scanner.version,
   ) {
     const scanner = new VariantScanner(bytes, dialect.hasFields);
-    const { blocks, tail, unfinishedKey } = new SectionScan(scanner, dialect.readHeader);
+    const { blocks, tail, unfinishedKey, isPlain } = new SectionScan(scanner, dialect.readHeader);
     const version = versionOf(scanner);
     this.reader = new TextReader(scanner, TextNotation.of({ version, isStreamed: true, hasBase64: scanner.hasBase64 }));
     this.sections = new Sections(blocks, this.reader, !dialect.hasFields);
     [this.blocks, this.tail] = [blocks, tail];
+    this.hasPlainKeys = isPlain && this.sections.list.every((section) => section.blocks.length === 1);
     this.root = containerValue(DICTIONARY, storedEntries(this.sections));
     this.rules = sectionRules(dialect, version);
     this.problems = encodingProblems(bytes);
@@ -92,8 +94,8 @@ export class SectionDocument implements Parsed {
     return new SectionWriter(this.bytes, this.sections, this.dialect, this.reader.notation).write(root, this.tail);
   }
 
-  /** Sections have no span, so any offset has all their keys looked at; the last one is inside no value. */
+  /** Sections have no span, so any offset has all their keys looked at; the file's end is inside no value. */
   suspects(): number[] {
-    return [...this.reader.scanner.allSuspects(), this.bytes.length];
+    return [...this.reader.scanner.allSuspects(), ...(this.hasPlainKeys ? [] : [this.bytes.length])];
   }
 }

@@ -1,6 +1,10 @@
 import { NEWLINE, OPEN_BRACKET, QUOTE } from "../../json/lexer";
+import { RepeatFinder } from "../../repeats";
 import { EQUALS, SEMICOLON } from "../text/lexer";
 import type { VariantScanner } from "../text/scan";
+
+/** What `null` and `nil` start with. */
+const LETTER_N = 0x6e;
 
 /** The lines of a header or an assignment: comments and blank lines from `lead`, its own text from `start` to `end`. */
 export interface Lines {
@@ -40,15 +44,19 @@ export class SectionScan {
   tail = 0;
   /** Where a key starts that the file ends in. */
   unfinishedKey?: number;
+  /** Every key is one plain word that its block has once, and no value is null. */
+  isPlain = true;
 
   constructor(
     private readonly scanner: VariantScanner,
     readHeader: (scanner: VariantScanner, open: number) => Header,
   ) {
     const { bytes } = scanner;
+    const repeats = new RepeatFinder();
     for (let offset = this.skipBlank(0); offset < bytes.length; offset = this.skipBlank(this.tail)) {
       const [lead, start] = [this.tail, this.lineStartOf(offset)];
       if (bytes[offset] === OPEN_BRACKET) {
+        if (repeats.close(0)) this.isPlain = false;
         const header = readHeader(scanner, offset);
         this.tail = this.blankLinesEnd(this.ownLineEnd(header.end));
         this.blocks.push({ lead, start, end: this.tail, open: offset, header, assignments: [] });
@@ -57,14 +65,17 @@ export class SectionScan {
       const { keyEnd, equals } = this.findEquals(offset);
       if (equals === bytes.length) {
         this.unfinishedKey = offset;
-        return;
+        break;
       }
+      repeats.add(bytes, offset, keyEnd);
       const valueStart = scanner.skipSpace(equals + 1);
       const valueEnd = scanner.check(valueStart, 2, offset);
+      if (keyEnd === offset || bytes[valueStart] === LETTER_N) this.isPlain = false;
       this.tail = this.ownLineEnd(valueEnd);
       const assignment = { lead, start, end: this.tail, keyStart: offset, keyEnd, valueStart, valueEnd };
       this.blocks[this.blocks.length - 1].assignments.push(assignment);
     }
+    if (repeats.close(0)) this.isPlain = false;
   }
 
   /** Between assignments even a zero byte is blank. */
@@ -78,6 +89,7 @@ export class SectionScan {
     const { bytes } = this.scanner;
     let [keyEnd, offset] = [keyStart, keyStart];
     while (offset < bytes.length && bytes[offset] !== EQUALS) {
+      if (offset > keyEnd || bytes[offset] === QUOTE || bytes[offset] > 0x7e) this.isPlain = false;
       keyEnd = bytes[offset] === QUOTE ? this.scanner.stringEnd(offset) : offset + 1;
       offset = this.skipBlank(keyEnd);
     }

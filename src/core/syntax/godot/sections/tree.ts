@@ -49,17 +49,22 @@ function flawOfKey(written: string): Flaw {
 
 /** The keys of one section. Godot merges the blocks that have the same name. */
 export class Section extends LazyChildren {
-  readonly blocks: Block[] = [];
+  readonly blocks: Block[];
   /** The header's fields, then the assignments of each block. */
-  readonly assignments: Assignment[] = [];
-  fieldCount = 0;
+  assignments: Assignment[];
+  readonly fieldCount: number;
+  private built?: Container;
 
   constructor(
     readonly name: string,
+    first: Block,
     private readonly reader: TextReader,
     private readonly nullMeansAbsent: boolean,
   ) {
     super();
+    const fields = first.header?.fields ?? [];
+    [this.blocks, this.fieldCount] = [[first], fields.length];
+    this.assignments = fields.length ? fields.concat(first.assignments) : first.assignments;
   }
 
   get length(): number {
@@ -70,8 +75,15 @@ export class Section extends LazyChildren {
     return this.reader.scanner.bytes;
   }
 
+  /** The same object each time, which is what tells an untouched section from an edited one. */
+  get container(): Container {
+    this.built ??= containerValue(DICTIONARY, storedEntries(this));
+    return this.built;
+  }
+
   add(block: Block): void {
-    if (this.blocks.push(block) === 1 && block.header) this.fieldCount = this.assignments.push(...block.header.fields);
+    // Until now the list may have been the first block's own.
+    if (this.blocks.push(block) === 2) this.assignments = [...this.assignments];
     for (const assignment of block.assignments) this.assignments.push(assignment);
   }
 
@@ -93,7 +105,6 @@ export class Section extends LazyChildren {
 export class Sections extends LazyChildren {
   readonly list: Section[];
   readonly length: number;
-  private readonly values: Container[];
 
   constructor(blocks: Block[], reader: TextReader, nullMeansAbsent: boolean) {
     super();
@@ -103,13 +114,12 @@ export class Sections extends LazyChildren {
       if (!block.header && !block.assignments.length) continue;
       // A header with no name leaves the current section open.
       name = block.header?.name || name;
-      const section = byName.get(name) ?? new Section(name, reader, nullMeansAbsent);
-      byName.set(name, section);
-      section.add(block);
+      const section = byName.get(name);
+      if (section) section.add(block);
+      else byName.set(name, new Section(name, block, reader, nullMeansAbsent));
     }
     this.list = [...byName.values()];
     this.length = this.list.length;
-    this.values = this.list.map((section) => containerValue(DICTIONARY, storedEntries(section)));
   }
 
   key(index: number): Value {
@@ -117,6 +127,6 @@ export class Sections extends LazyChildren {
   }
 
   protected read(index: number): Value {
-    return this.values[index];
+    return this.list[index].container;
   }
 }

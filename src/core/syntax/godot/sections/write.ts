@@ -1,7 +1,7 @@
 import { SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
 import { DICTIONARY, STRING } from "../../../value/type";
-import type { Container, Entry, Value } from "../../../value/value";
+import { type Container, type Entry, isRun, type Piece, type Value } from "../../../value/value";
 import { NEWLINE } from "../../json/lexer";
 import { TextWriter } from "../../text-writer";
 import { SEMICOLON } from "../text/lexer";
@@ -50,16 +50,21 @@ export class SectionWriter {
   /** `tail` is where the text after the last assignment starts. */
   write(root: Value, tail: number): Buffer {
     const { entries } = checkShape(root, []);
-    const hadFirst = entries.stored === this.sections && [...entries].some(({ slot }) => slot === 0);
-    if (!hadFirst && this.sections.length) this.keepComments(this.sections.list[0].blocks[0]);
+    const { list } = this.sections;
+    const pieces =
+      entries.stored === this.sections ? entries.pieces : [...entries].map(({ key, value }): Piece => ({ key, value }));
+    const keepsFirst = pieces.some((piece) => (isRun(piece) ? piece.from : piece.slot) === 0);
+    if (!keepsFirst && list.length) this.keepComments(list[0].blocks[0]);
     this.isEmpty = true;
-    for (const entry of entries) {
-      if (entry.key?.type !== STRING) checkShape(entry.key as Value, []);
-      const stored =
-        entries.stored === this.sections && entry.slot !== undefined ? this.sections.list[entry.slot] : undefined;
-      if (stored) this.writeDeferred(stored.blocks[0].start);
-      else this.writeDeferred(Infinity);
-      this.section(nameOf(entry), checkShape(entry.value, [nameOf(entry)]), stored);
+    for (const piece of pieces) {
+      if (isRun(piece)) {
+        for (const section of list.slice(piece.from, piece.to)) this.untouched(section);
+        continue;
+      }
+      if (piece.key?.type !== STRING) checkShape(piece.key as Value, []);
+      const name = nameOf(piece);
+      const stored = piece.slot !== undefined && list[piece.slot].name === name ? list[piece.slot] : undefined;
+      this.section(name, checkShape(piece.value, [name]), stored);
     }
     this.writeDeferred(Infinity);
     this.copy(tail, this.bytes.length);
@@ -76,8 +81,24 @@ export class SectionWriter {
     }
   }
 
+  private untouched(section: Section): void {
+    const [block, later] = section.blocks;
+    if (later || !block.header) {
+      this.section(section.name, section.container, section);
+      return;
+    }
+    this.writeDeferred(block.start);
+    this.copy(block.lead, (block.assignments.at(-1) ?? block).end);
+  }
+
   /** `stored` is the section that stood under this name, though its keys may now come from another. */
   private section(name: string, { entries }: Container, stored: Section | undefined): void {
+    this.writeDeferred(stored?.blocks[0].start ?? Infinity);
+    // With no header of its own, its keys would fall into the section before it.
+    if (name === "" && !(this.isEmpty && entries.length)) {
+      const reason = "the section without a name has no header, so it must come first and have a key";
+      throw new SaveError(reason, "Move it to the top, name it or remove it", { path: "/" });
+    }
     const source =
       entries.stored instanceof Section && entries.stored.bytes === this.bytes ? entries.stored : undefined;
     const all = source
@@ -91,7 +112,7 @@ export class SectionWriter {
     if (stored && hasSameFields) this.splice(stored.blocks[0], fields);
     else {
       const spelled = fields.map(({ entry, slot }) => entry ?? entryOf(source as Section, slot as number));
-      this.header(name, spelled, keys.length, stored?.blocks[0]);
+      this.header(name, spelled, stored?.blocks[0]);
     }
     this.keys(source ? withRemoved(keys, source) : keys, source && source === stored ? source.blocks.slice(1) : []);
   }
@@ -125,16 +146,9 @@ export class SectionWriter {
     if (lead < end) this.resume(from, end);
   }
 
-  private header(name: string, fields: Entry[], keyCount: number, old: Block | undefined): void {
+  private header(name: string, fields: Entry[], old: Block | undefined): void {
     const { newline } = this.writer.style;
-    if (name === "") {
-      if (this.isEmpty && keyCount) return;
-      throw new SaveError(
-        "the section without a name has no header, so it must come first and have a key",
-        "Move it to the top, or name it",
-        { path: "/" },
-      );
-    }
+    if (name === "") return;
     if (old) this.copy(old.lead, old.open);
     else this.text(this.isEmpty ? "" : newline);
     this.writer.text(`[${this.dialect.spellName(name, this.notation)}`);

@@ -54,15 +54,21 @@ class TextDocument implements Parsed {
   }
 }
 
-/** A dictionary with its first key at the start of the next line. A JSON writer that does so breaks lists too. */
+const KEY = /(&?"([^"\\]|\\.)*"|-?\d+|true|false|null): /.source;
+const FIRST_KEY = new RegExp(`^(\\[ ?)*\\{\\r?\\n${KEY}`);
+const LATER_KEY = new RegExp(`[,{]\\r?\\n${KEY}`);
+
+/** Two keys, each at the start of a line. A JSON writer that does not indent breaks its lists too. */
 function hasEngineLayout(start: string): boolean {
-  return /^(\[ ?)*\{\r?\n(&?"([^"\\]|\\.)*"|-?\d+|true|false|null): /.test(start) && !/: \[\r?\n/.test(start);
+  const [first] = FIRST_KEY.exec(start) ?? [];
+  return first !== undefined && LATER_KEY.test(start.slice(first.length)) && !/: \[\r?\n/.test(start);
 }
 
 function resembles(bytes: Buffer): boolean {
   const start = startOf(bytes, LONG_LOOK).trimStart();
   if (BEYOND_JSON.test(start) || hasEngineLayout(start)) return true;
   if (!/^[[{]/.test(start)) return false;
+  if (FIRST_KEY.test(start) && quirkIn(bytes, "bareName") !== undefined) return true;
   const stop = jsonStop(bytes) ?? quirkIn(bytes, "bareName");
   if (stop === undefined) return false;
   // JSON stops at such a value, or at its bracket if it took the name for a key.

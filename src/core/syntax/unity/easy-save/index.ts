@@ -38,7 +38,7 @@ const meaning: Meaning = {
 function parse(bytes: Buffer): Parsed {
   const document = new JsonDocument(bytes, dialect, meaning);
   document.rules = easySaveRules(document.root);
-  document.problems.push(...spellingProblems(bytes), ...entryProblems(document.root));
+  document.problems.push(...spellingProblems(bytes), ...entryProblems(document));
   return document;
 }
 

@@ -26,9 +26,8 @@ const LETTERS = Object.fromEntries(Object.entries(ESCAPED).map(([letter, charact
 
 /** Easy Save has no `\u`: after a backslash, any letter but these five stands for itself. */
 export function readString(bytes: Buffer, { start, end }: Span): string {
-  return bytes
-    .toString("utf8", start + 1, end - 1)
-    .replace(/\\(.)/gs, (_, letter: string) => ESCAPED[letter] ?? letter);
+  const text = bytes.toString("utf8", start + 1, end - 1);
+  return text.includes("\\") ? text.replace(/\\(.)/gs, (_, letter: string) => ESCAPED[letter] ?? letter) : text;
 }
 
 /** Curly quotes end a string too, unless they are escaped. */

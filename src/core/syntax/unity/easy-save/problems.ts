@@ -3,9 +3,11 @@ import { Place } from "../../../readable/place";
 import { preview } from "../../../readable/to-json";
 import { isInRange } from "../../../value/type";
 import { type Container, isContainer, type Value } from "../../../value/value";
+import type { JsonDocument } from "../../json/document";
 import { BACKSLASH } from "../../json/lexer";
 import { positionIn } from "../../position";
 import { declaredIn, type Shape, TYPE_KEY } from "./shape";
+import { suspectEntries } from "./suspects";
 
 const MAX_PROBLEMS = 100;
 
@@ -49,7 +51,7 @@ function fits(value: Value, { scalar, item }: Shape): boolean {
 }
 
 /** The entries that are not `__type` and then `value`, and the values that are not what their `__type` says. */
-export function entryProblems(root: Value): Problem[] {
+export function entryProblems({ root, text }: JsonDocument): Problem[] {
   const problems: Problem[] = [];
   const report = (place: Place, message: string): void => {
     if (problems.length < MAX_PROBLEMS) problems.push({ severity: "error", message, path: place.path });
@@ -72,7 +74,7 @@ export function entryProblems(root: Value): Problem[] {
   };
   if (root.kind !== "dict")
     return [{ severity: "error", message: "An Easy Save file is an object of keys. Restore a backup.", path: "" }];
-  for (let index = 0; index < root.entries.length; index++) {
+  for (const index of suspectEntries(text)) {
     const entry = root.entries.at(index).value as Container;
     const place = Place.ROOT.child(root, index);
     const names =

@@ -82,9 +82,10 @@ const shapes = new Map<string, Shape>();
 
 /** The same object for the same name, so that values of one type share a notation. */
 export function shapeNamed(name: string): Shape {
-  if (name.length > MAX_NAME_LENGTH) return UNKNOWN;
+  const known = name.length > MAX_NAME_LENGTH ? UNKNOWN : shapes.get(name);
+  if (known) return known;
   if (shapes.size > 10_000) shapes.clear();
-  const shape = shapes.get(name) ?? parseShape(name);
+  const shape = parseShape(name);
   shapes.set(name, shape);
   return shape;
 }
