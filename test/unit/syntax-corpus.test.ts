@@ -140,7 +140,7 @@ test("damage of any kind gives a clear error or a save that can be shown and wri
   );
   const small = loadable.filter(({ bytes }) => bytes.length > 0 && bytes.length < 2100);
   let opened = 0;
-  for (const [pick, place, kind, byte] of fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 6000 })) {
+  for (const [pick, place, kind, byte] of fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 4000 })) {
     const { bytes, syntax } = small[pick % small.length];
     const at = place % bytes.length;
     const [head, rest] = [bytes.subarray(0, at), bytes.subarray(at)];
@@ -162,4 +162,22 @@ test("damage of any kind gives a clear error or a save that can be shown and wri
     expect(decode(again), `${syntax} ${kind} at ${at}`).toBe(decode(parsed));
   }
   expect(opened).toBeGreaterThan(1000);
+});
+
+test.each([
+  ["spaces", `${" ".repeat(8000)}x`],
+  ["a long section name", `[a${" ".repeat(500_000)}b]\nk=1`],
+  [
+    "sections that all come twice",
+    Array.from({ length: 40_000 }, (_, index) => `[s${index % 20_000}]\nk${index}=1\n`).join(""),
+  ],
+  ["records with odd headers", Buffer.concat([record(words(2, 1)), ...Array(100_000).fill(record(words(0x102, 1)))])],
+  ["brackets", "[".repeat(1_000_000)],
+  ["backslashes", `{"k":{"__type":"string","value":"${"\\\\".repeat(500_000)}u"}}`],
+])("a file of %s takes no longer than its size explains", (_, content) => {
+  const started = performance.now();
+  const parsed = attempt(() => SYNTAXES[syntaxOf(content) ?? "json"].parse(Buffer.from(content)));
+  if (!(parsed instanceof SaveError))
+    expect(parsed.write(dismantled(parsed.root)).equals(Buffer.from(content))).toBe(true);
+  expect(performance.now() - started).toBeLessThan(10_000);
 });

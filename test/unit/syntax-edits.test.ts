@@ -205,6 +205,8 @@ describe("a ConfigFile", () => {
     expect(() => add(save, "/ padded", "{}")).toThrow(/trims/);
     expect(() => add(save, "/audio/", "1")).toThrow(/empty/);
     expect(() => add(save, "/", '{"a": 1}')).toThrow(/must come first/);
+    const grid = await openIn("godot-config", "[a]\nb={Vector2i(0, 0): 1}");
+    expect(() => patch(grid, '[{"op": "move", "from": "/a/b", "path": "/c"}]')).toThrow(/is a String/);
   });
 });
 
@@ -249,6 +251,14 @@ describe("Easy Save", () => {
   test("a change that contradicts the __type needs consent", async () => {
     const save = await openIn("easy-save", entry("float", "2.5"));
     expect(set(save, "/k/__type", '"int"').concerns).toEqual([problem("error", "/k/value", /__type says int/)]);
+  });
+
+  test("a subclass keeps its __type in front, and a decimal has no exponent", async () => {
+    const save = await openIn("easy-save", entry("Item[],Game", '[{"__type":"Sword,Game","edge":1,"name":"a"}]'));
+    const { concerns } = patch(save, '[{"op": "add", "path": "/k/value/0/id", "value": 1, "before": "__type"}]');
+    expect(concerns.map(({ message }) => message)).toEqual([expect.stringMatching(/front of an object/)]);
+    const price = await openIn("easy-save", entry("decimal", "1.50"));
+    expect(() => set(price, "/k/value", "1e-7")).toThrow(/no exponent/);
   });
 
   test("text is never given a \\u escape", async () => {

@@ -1,4 +1,4 @@
-import { offsetList } from "../container-ends";
+import { offsetList } from "../offsets";
 import type { TokenList } from "../token-children";
 import { OPEN_BRACE } from "./lexer";
 import { Cursor, type JsonText, type Span } from "./scan";

@@ -43,7 +43,11 @@ export class Frames {
   private scanRecords(): void {
     const { bytes } = this.scanner;
     if (bytes.length) this.scanRecord();
-    while (isRecord(bytes, this.tail) || this.isDamagedAtTail()) {
+    for (let isDamaged = false; this.tail < bytes.length; ) {
+      if (!isDamaged && !isRecord(bytes, this.tail)) {
+        isDamaged = this.isDamagedAtTail();
+        if (!isDamaged) return;
+      }
       const failure = attempt(() => this.scanRecord());
       if (!(failure instanceof SaveError)) continue;
       const message = `Record ${this.starts.length + 1} cannot be read, so it and the rest of the file are kept but not shown. ${failure.message}`;
@@ -56,7 +60,7 @@ export class Frames {
   private isDamagedAtTail(): boolean {
     const { scanner, tail } = this;
     const { bytes } = scanner;
-    if (this.unexplained && tail < bytes.length) return true;
+    if (this.unexplained) return true;
     if (bytes.length - tail < 8) return false;
     for (let offset = tail; offset + 8 <= bytes.length; offset += 4) {
       if (bytes.readUInt32LE(offset) === bytes.length - offset - 4 && (offset === tail || isHeader(bytes, offset + 4)))

@@ -24,7 +24,7 @@ import {
   textValue,
   type Value,
 } from "../../../value/value";
-import { offsetList } from "../../container-ends";
+import { offsetList } from "../../offsets";
 import { joinNodePath } from "../node-path";
 import { ANY_OBJECT, storedPosition, withMisfit } from "../variants";
 import { bareSize, COUNT_MASK, WIDE, widened } from "./layout";

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { MAX_DEPTH, tooDeep } from "../../../limits";
 import { counted, Damage, SaveError } from "../../../problem";
 import { arrayOf, aType, dictionaryOf, elementType, NODE_PATH, objectOf, STRING, type Type } from "../../../value/type";
-import { ContainerEnds } from "../../container-ends";
+import { ContainerEnds, Offsets } from "../../offsets";
 import { RepeatFinder } from "../../repeats";
 import { CUT_REMEDY } from "../../text-scanner";
 import { ANY_OBJECT, type GodotVersion, survivesIn, VARIANT_TYPES } from "../variants";
@@ -45,7 +45,7 @@ export class BinaryScanner {
   /** The first string that is not UTF-8. */
   badString?: number;
   /** Typed containers that hold something they cannot keep. */
-  readonly misfits = new Set<number>();
+  readonly misfits = new Offsets();
   /** Nothing is read from here on. */
   limit: number;
   private readonly ends = new ContainerEnds();

@@ -4,7 +4,7 @@ import type { Parsed, Syntax } from "../../syntax";
 import type { SectionDialect } from "./dialect";
 import { SectionDocument } from "./document";
 
-const PADDING = /^[\0- ]+|[\0- ]+$/g;
+const PADDING = /^[\0- ]+|(?<![\0- ])[\0- ]+$/g;
 
 const dialect: SectionDialect = {
   hasFields: false,
@@ -27,18 +27,18 @@ const dialect: SectionDialect = {
   },
 };
 
-const SKIPPED_LINE = /^\s*([;#].*)?$/;
-const HEADER = /^\s*\[.+\]\s*(;.*)?$/;
-const ASSIGNMENT = /^\s*("([^"\\]|\\.)*"|(?![[{<])[ !#-<>-~\x80-\xff]+)\s*=\s*[^\s=]/;
+const HEADER = /^\[.+\]\s*(;.*)?$/;
+const ASSIGNMENT = /^("([^"\\]|\\.)*"\s*|(?![[{<])[\t !#-<>-~\x80-\xff]+)=\s*[^\s=]/;
 
 function resembles(bytes: Buffer): boolean {
   const lines = startOf(bytes, 8192)
-    .split(/\r?\n/)
-    .filter((line) => !SKIPPED_LINE.test(line));
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => /^[^;#]/.test(line));
   const first = lines.find((line) => !HEADER.test(line));
   if (first !== undefined && ASSIGNMENT.test(first)) return true;
   // With no key to go by, the header must be one that cannot be a JSON list.
-  return /^\s*\[(?!(true|false|null|NaN|Infinity|nan|inf)\b)[A-Za-z_][\w ./-]*\]\s*$/.test(lines[0] ?? "");
+  return /^\[(?!(true|false|null|NaN|Infinity|nan|inf)\b)[A-Za-z_][\w ./-]*\]$/.test(lines[0] ?? "");
 }
 
 function parse(bytes: Buffer): Parsed {

@@ -1,4 +1,6 @@
-import { type Entry, isRun, type Piece, type TextValue } from "../../../value/value";
+import { SaveError } from "../../../problem";
+import { aType, STRING } from "../../../value/type";
+import { type Entry, isRun, type Piece, type TextValue, type Value } from "../../../value/value";
 import type { Assignment } from "./scan";
 import type { Section } from "./tree";
 
@@ -12,7 +14,14 @@ export interface Item {
   isRemoved?: boolean;
 }
 
-export const nameOf = ({ key }: Entry): string => (key as TextValue).text;
+export function nameOf({ key }: Entry): string {
+  if (key?.kind === "text" && key.type === STRING) return key.text;
+  throw new SaveError(
+    `the name of a section or key is a String, not ${aType((key as Value).type)}`,
+    "Use a plain name",
+  );
+}
+
 export const entryOf = (section: Section, slot: number): Entry => ({
   key: section.key(slot),
   value: section.value(slot),

@@ -1,6 +1,6 @@
 import { SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
-import { DICTIONARY, STRING } from "../../../value/type";
+import { DICTIONARY } from "../../../value/type";
 import { type Container, type Entry, isRun, type Piece, type Value } from "../../../value/value";
 import { NEWLINE } from "../../json/lexer";
 import { TextWriter } from "../../text-writer";
@@ -37,6 +37,7 @@ export class SectionWriter {
   private isAtLineStart = true;
   /** The later blocks of sections that the file has more than once. */
   private deferred: Part[] = [];
+  private firstDeferred = Infinity;
 
   constructor(
     private readonly bytes: Buffer,
@@ -61,7 +62,6 @@ export class SectionWriter {
         for (const section of list.slice(piece.from, piece.to)) this.untouched(section);
         continue;
       }
-      if (piece.key?.type !== STRING) checkShape(piece.key as Value, []);
       const name = nameOf(piece);
       const stored = piece.slot !== undefined && list[piece.slot].name === name ? list[piece.slot] : undefined;
       this.section(name, checkShape(piece.value, [name]), stored);
@@ -72,9 +72,10 @@ export class SectionWriter {
   }
 
   private writeDeferred(before: number): void {
-    if (!this.deferred.length) return;
+    if (before <= this.firstDeferred) return;
     const due = this.deferred.filter(({ block }) => block.start < before).sort((a, b) => a.block.start - b.block.start);
     this.deferred = this.deferred.filter(({ block }) => block.start >= before);
+    this.firstDeferred = this.deferred.reduce((first, { block }) => Math.min(first, block.start), Infinity);
     for (const { block, writeKeys } of due) {
       this.splice(block, []);
       writeKeys();
@@ -129,6 +130,7 @@ export class SectionWriter {
       };
     };
     partBefore(laterBlocks[0])();
+    this.firstDeferred = Math.min(this.firstDeferred, laterBlocks[0]?.start ?? Infinity);
     for (const [index, block] of laterBlocks.entries())
       this.deferred.push({ block, writeKeys: partBefore(laterBlocks[index + 1]) });
   }

@@ -1,5 +1,6 @@
 import { SaveError } from "../../../problem";
 import { BACKSLASH, byteTable, isDigit, MINUS, NEWLINE, POINT, QUOTE, spells } from "../../json/lexer";
+import { Offsets } from "../../offsets";
 import { positionIn } from "../../position";
 import { TextScanner } from "../../text-scanner";
 
@@ -18,7 +19,7 @@ export const isNameSign = (byte: number): boolean => byte === 0x26 || byte === 0
 /** Finds where the tokens of Godot's text end, as the engine's own parser does. Each method takes the offset at which one starts. */
 export class TextLexer extends TextScanner {
   /** Strings with a `\u` escape, which Godot may misread. */
-  readonly escapedStrings = new Set<number>();
+  readonly escapedStrings = new Offsets();
 
   skipSpace(from: number): number {
     const { bytes } = this;

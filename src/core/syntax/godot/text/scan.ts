@@ -20,7 +20,6 @@ import {
   STRING_NAME,
   type Type,
 } from "../../../value/type";
-import { ContainerEnds } from "../../container-ends";
 import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
@@ -32,6 +31,7 @@ import {
   QUOTE,
   ZERO,
 } from "../../json/lexer";
+import { ContainerEnds, Offsets } from "../../offsets";
 import { positionIn } from "../../position";
 import { RepeatFinder } from "../../repeats";
 import { ANY_OBJECT, type GodotVersion, survivesIn } from "../variants";
@@ -64,11 +64,11 @@ function isPlainInt(bytes: Buffer, start: number, end: number, type: Type): bool
 /** Checks values in the text of `var_to_str` without building any, and afterwards steps over them. */
 export class VariantScanner extends TextLexer {
   /** Values that may have a flaw, a repeated key or an object. */
-  readonly suspects = new Set<number>();
+  readonly suspects = new Offsets();
   /** Typed containers that hold something they cannot keep. */
-  readonly misfits = new Set<number>();
+  readonly misfits = new Offsets();
   /** Where each `ExtResource(…)` and `SubResource(…)` starts. */
-  readonly references = new Set<number>();
+  readonly references = new Offsets();
   hasBase64 = false;
   /** The type of the value that `check` last passed. */
   private found: Type = INT;

@@ -4,7 +4,7 @@ import { preview } from "../../../readable/to-json";
 import { isInRange } from "../../../value/type";
 import { type Container, isContainer, type Value } from "../../../value/value";
 import type { JsonDocument } from "../../json/document";
-import { BACKSLASH } from "../../json/lexer";
+import { BACKSLASH, COLON, COMMA } from "../../json/lexer";
 import { positionIn } from "../../position";
 import { declaredIn, type Shape, TYPE_KEY } from "./shape";
 import { suspectEntries } from "./suspects";
@@ -41,6 +41,20 @@ export function spellingProblems(bytes: Buffer): Problem[] {
   return found.flatMap(([offset, severity, message]) =>
     offset < 0 ? [] : [{ severity, message, ...positionIn(bytes, offset) }],
   );
+}
+
+/** An object of a subclass has a `__type` among its own members, which must come first there too. */
+function lateTypeProblems(bytes: Buffer): Problem[] {
+  const key = Buffer.from(`"${TYPE_KEY}"`);
+  for (let offset = bytes.indexOf(key); offset >= 0; offset = bytes.indexOf(key, offset + 1)) {
+    let [before, after] = [offset - 1, offset + key.length];
+    while (bytes[before] <= 0x20) before--;
+    while (bytes[after] <= 0x20) after++;
+    if (bytes[before] !== COMMA || bytes[after] !== COLON) continue;
+    const message = "Easy Save looks for __type only at the front of an object. Move it there.";
+    return [{ severity: "error", message, ...positionIn(bytes, offset) }];
+  }
+  return [];
 }
 
 function fits(value: Value, { scalar, item }: Shape): boolean {
@@ -86,5 +100,5 @@ export function entryProblems({ root, text }: JsonDocument): Problem[] {
     else if (names !== "value")
       report(place, 'Easy Save needs {"__type": …, "value": …} here, in that order. Give it that form.');
   }
-  return problems;
+  return problems.length ? problems : lateTypeProblems(text.bytes);
 }

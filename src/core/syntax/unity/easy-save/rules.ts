@@ -19,8 +19,11 @@ import { declaredIn, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
 export const untypedRules = jsonRules({ float: (value) => value });
 
 /** `value` as the number that `shape` asks for; undefined if it is no number or cannot be that one. */
-function asNumber(value: Value, { scalar }: Shape, site: Site): Value | undefined {
+function asNumber(value: Value, { scalar, name }: Shape, site: Site): Value | undefined {
   if (!isNumber(value) || (scalar?.kind !== "int" && scalar?.kind !== "float")) return undefined;
+  if (name === "decimal" && !/^-?\d{1,28}(\.\d+)?$/.test(value.text)) {
+    site.refuse(`Easy Save cannot read ${value.text} as a decimal`, "Write it with up to 28 digits and no exponent");
+  }
   if (value.type === scalar) return value;
   const hasDigits = nonFiniteNamed(value.text) === undefined;
   const number = scalarFromJson(hasDigits ? { number: value.text } : value.text, scalar, site);

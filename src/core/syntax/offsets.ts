@@ -19,3 +19,10 @@ export class ContainerEnds {
 export function offsetList(length: number): Uint32Array | number[] {
   return length > 768 ? new Uint32Array(length) : new Array<number>(length);
 }
+
+/** Offsets worth a closer look. Only so many are kept, since a Set has a limit and no report lists more. */
+export class Offsets extends Set<number> {
+  override add(offset: number): this {
+    return this.size < 1 << 22 ? super.add(offset) : this;
+  }
+}
