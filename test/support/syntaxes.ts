@@ -4,7 +4,7 @@ import { SYNTAXES } from "../../src/core/syntax";
 import { godotManifest, godotSave, unityManifest, unitySave } from "./corpus";
 import { check, open } from "./saves";
 
-const options = (syntax) => ({ entry: { files: ["*"], syntax, checksum: null } });
+const options = (syntax) => ({ entry: { files: ["*"], syntax, layers: [], embedded: [], checksum: null } });
 export const openIn = (syntax, content) => open(content, options(syntax));
 export const checkIn = (syntax, content) => check(content, options(syntax));
 

@@ -105,6 +105,7 @@ describe("telling syntaxes apart", () => {
     ["YWJjZGU=\n", undefined],
     ['<?xml version="1.0"?>', undefined],
     ["hello", undefined],
+    ["\0\0\0\0", undefined],
   ])("%j is %s", (text, syntax) => {
     expect(syntaxOf(text)).toBe(syntax);
   });

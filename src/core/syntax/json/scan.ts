@@ -2,7 +2,7 @@ import { MAX_DEPTH, tooDeep } from "../../limits";
 import { SaveError } from "../../problem";
 import { oncePerBuffer } from "../once";
 import { positionIn } from "../position";
-import { CLOSE_BRACE, COLON, COMMA, isOpener, isQuote, Lexer, NEWLINE, OPEN_BRACE } from "./lexer";
+import { CLOSE_BRACE, COLON, COMMA, isDigit, isOpener, isQuote, Lexer, NEWLINE, OPEN_BRACE } from "./lexer";
 
 /** Each container's record in the index: where it ends, the record after its last descendant, how many entries it has. */
 const [END, NEXT, COUNT, RECORD] = [0, 1, 2, 3];
@@ -155,7 +155,8 @@ export class JsonText extends Lexer {
   private checkRest(offset: number): void {
     const { bytes } = this;
     if (offset === bytes.length) return;
-    if (bytes[offset] !== 0) {
+    // Many binary files start with a digit and a zero by chance.
+    if (bytes[offset] !== 0 || isDigit(bytes[this.start])) {
       throw new SaveError(
         "there is more text after the end of the JSON",
         "Remove it in a text editor, or restore a backup",

@@ -4,6 +4,8 @@ import { type GodotVersion, VARIANT_TYPES } from "../variants";
 import { BinaryScanner } from "./scan";
 
 const ENGINE_MAX_DEPTH = 1024;
+/** With no length before it, a shorter value that holds no others could be a scrap of any binary file. */
+const SHORTEST_LONE_VALUE = 256;
 
 /** Whether a value could start at `offset`, as far as the bytes go: a known type, and no unknown flags. */
 function isHeader(bytes: Buffer, offset: number): boolean {
@@ -118,6 +120,7 @@ export class Framing {
     const isOlder =
       older.explained > newer.explained || (older.explained === newer.explained && older.entries > newer.entries);
     const { explained, isContainer } = isOlder ? older : newer;
+    if (!this.hasLengths && !isContainer && bytes.length < SHORTEST_LONE_VALUE) return undefined;
     // Plenty of other files start with a small number, so a lone scalar must account for every byte.
     if (explained < bytes.length && !isContainer && !(this.hasLengths && explained > start)) return undefined;
     return isOlder ? 3 : 4;
