@@ -40,6 +40,7 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
         </Verdict>
         <Verdict id="game" answer={game}>
           {canMigrate && !readOnly && <Link onClick={() => ask("migrate")}>Migrate to Next Version</Link>}
+          {status.canSetUp && !readOnly && <Link onClick={() => ask("setUp")}>Set Up This Game</Link>}
           {repair && !readOnly && <Link onClick={() => ask("repair")}>{repair}</Link>}
         </Verdict>
       </div>

@@ -35,7 +35,8 @@ export function Unopened({ status }: { status: ViewStatus }): JSX.Element {
       <p class="about">{game.tone === "bad" && `${game.words}. `}The file has not been changed.</p>
       <div class="buttons">
         {keyMayHelp && <Button onClick={() => ask("enterKey")}>Enter Key…</Button>}
-        <Button secondary={keyMayHelp} onClick={() => ask("reopenAsText")}>
+        {status.repair && <Button onClick={() => ask("repair")}>{status.repair}</Button>}
+        <Button secondary={keyMayHelp || !!status.repair} onClick={() => ask("reopenAsText")}>
           Reopen as Text
         </Button>
         <Button secondary onClick={() => ask("reopenAsHex")}>

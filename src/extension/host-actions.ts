@@ -3,6 +3,7 @@ import { compareWith, pickOther } from "./commands/compare";
 import { restoreFromHistory } from "./commands/history";
 import { migrate } from "./commands/migrate";
 import { exportPicture, replacePicture } from "./commands/pictures";
+import { setUpGame } from "./commands/profile";
 import { applyScenario, saveScenario } from "./commands/scenarios";
 import { answered } from "./messages";
 import type { OpenSave } from "./open-save";
@@ -39,7 +40,8 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
   sign: done(({ save, comparisons }) =>
     save.status?.isDirty ? run("workbench.action.files.save") : writeSave(save, { resign: true }, comparisons),
   ),
-  repair: done(({ save }) => save.exclusively(() => save.reload())),
+  repair: done(({ save }) => save.exclusively(() => save.remote.repair())),
+  setUp: done((request) => setUpGame(request, request.save.uri)),
   migrate: done((request) => migrate(request, request.save.uri, "next")),
   compare: done((request) => compareWith(request, request.save.uri)),
   compareWithDisk: done(({ save, comparisons }) => comparisons.showUnsaved(save)),

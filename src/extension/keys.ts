@@ -31,12 +31,9 @@ export class KeyRing {
     return { name, secret };
   }
 
-  /** Returns whether the key was new. */
-  async remember(key: NamedKey): Promise<boolean> {
+  async remember(key: NamedKey): Promise<void> {
     const keys = await this.all();
-    if (keys.some(({ secret }) => secret === key.secret)) return false;
-    await this.store([key, ...keys]);
-    return true;
+    if (!keys.some(({ secret }) => secret === key.secret)) await this.store([key, ...keys]);
   }
 
   async manage(): Promise<void> {

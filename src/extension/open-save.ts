@@ -20,7 +20,7 @@ export class OpenSave {
   dirtyText?: { document: vscode.TextDocument; path: string };
   baseline?: string;
   private latest?: Status;
-  private typedKey?: NamedKey;
+  private typedKeys: NamedKey[] = [];
   private queue: Promise<unknown> = Promise.resolve();
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly steps = new vscode.EventEmitter<Step & { label: string }>();
@@ -67,7 +67,7 @@ export class OpenSave {
   }
 
   async source(): Promise<Source> {
-    return sourceFor(this.uri, [...(this.typedKey ? [this.typedKey] : []), ...(await this.keyRing.all())]);
+    return sourceFor(this.uri, [...this.typedKeys, ...(await this.keyRing.all())]);
   }
 
   /** The save with its unsaved changes, from whichever view has them. */
@@ -107,25 +107,31 @@ export class OpenSave {
 
   /** Call it within `exclusively`. */
   async askForKey(): Promise<void> {
-    this.typedKey = await this.keyRing.ask(this.name);
+    this.typedKeys = [await this.keyRing.ask(this.name)];
     await this.reinterpret();
     await this.rememberKey();
   }
 
   async rememberKey(): Promise<void> {
-    const key = this.typedKey && (await this.remote.workingKey());
-    if (!key) return;
-    await this.keyRing.remember(key);
-    this.typedKey = undefined;
+    if (this.typedKeys.length === 0) return;
+    const working = await this.remote.workingKeys();
+    for (const key of working) await this.keyRing.remember(key);
+    this.typedKeys = this.typedKeys.filter(({ secret }) => !working.some((key) => key.secret === secret));
   }
 
   private watch(): void {
-    // A glob would miss names with brackets, and fs.watch falls silent after the game's first rename.
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(this.uri, "*"));
+    // The whole folder: a glob would miss names with brackets, and fs.watch falls silent after the game's first rename.
+    const folder = vscode.Uri.joinPath(this.uri, "..");
+    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, "*"));
     let timer: NodeJS.Timeout | undefined;
-    const settle = (): void => {
+    const settle = (changed: vscode.Uri): void => {
+      const hasSidecar = this.latest?.hasSidecar;
+      if (nameOf(changed).toLowerCase() !== this.name.toLowerCase() && !hasSidecar) return;
       clearTimeout(timer);
-      timer = setTimeout(() => this.checkDisk(), SETTLE_MILLISECONDS);
+      timer = setTimeout(() => {
+        this.checkDisk();
+        if (hasSidecar) this.exclusively(() => this.reinterpret()).catch(showFailure);
+      }, SETTLE_MILLISECONDS);
     };
     for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(settle);
     this.disposables.push(watcher, { dispose: () => clearTimeout(timer) });

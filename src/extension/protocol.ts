@@ -16,6 +16,7 @@ export type HostAction =
   | "enterKey"
   | "sign"
   | "repair"
+  | "setUp"
   | "migrate"
   | "compare"
   | "compareWithDisk"

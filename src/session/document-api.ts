@@ -70,7 +70,17 @@ export function documentApi(announce: (status: Status) => void) {
   }
 
   return {
-    ...bound(session, ["open", "reinterpret", "followDisk", "goTo", "commit", "currentBytes", "backUp", "workingKey"]),
+    ...bound(session, [
+      "open",
+      "reinterpret",
+      "followDisk",
+      "goTo",
+      "commit",
+      "currentBytes",
+      "backUp",
+      "workingKeys",
+      "repair",
+    ]),
     ...bound(browser, [
       "rows",
       "restore",
@@ -97,9 +107,9 @@ export function documentApi(announce: (status: Status) => void) {
         notes: linesFor(notes.filter((note) => !isRetyping(note))),
       };
     },
-    /** The save as it would be with that text, not signed. */
+    /** The save as it would be with that text. */
     bytesWithText: (path: string, text: string) =>
-      session.save.document.write(applyText(session.root, session.save.document.scope, parsePath(path), text).root),
+      session.bytesOf(applyText(session.root, session.save.document.scope, parsePath(path), text).root),
     lint: (path: string, text: string) => lintText(session.root, session.save.document.scope, parsePath(path), text),
     types: (path: string) => typesAt(find(path).site),
     /** What may be typed at `path`, which may not exist yet. */

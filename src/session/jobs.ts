@@ -9,6 +9,7 @@ import { draftOf } from "../core/save/write";
 import { readIfPresent } from "../disk/read";
 import { storeSave } from "../disk/replace";
 import { restoreVersion } from "../disk/restore";
+import { setUpGame } from "../disk/set-up";
 import { ofKind } from "./channel";
 import { loadSave, type Source } from "./source";
 
@@ -78,6 +79,12 @@ export function jobsApi() {
     },
 
     restoreVersion,
+
+    /** Writes what a save shows about its game to the profile, and says what that was. */
+    async setUp(source: Source, profileFile: string): Promise<string[]> {
+      const { key } = (await loadSave(source)).options;
+      return (await setUpGame({ files: [source.file], profileFile, key })).sentences;
+    },
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Patched } from "../core/patch/apply";
-import { describeError, describeProblem, SaveError } from "../core/problem";
+import { attempt, describeError, describeProblem, SaveError } from "../core/problem";
 import { pointerOf } from "../core/readable/place";
 import { checkValues, reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
@@ -69,10 +69,10 @@ export class Session {
     return statusOf(loaded, loaded.save && this.root, { revision, isDirty, conflict, changeCount });
   }
 
-  /** The key that opened or verified the save. */
-  workingKey(): NamedKey | undefined {
-    const { key, report } = this.loaded;
-    return key && { ...key, format: report.format?.id };
+  /** The keys that opened or verified the save. */
+  workingKeys(): NamedKey[] {
+    const { keys, report } = this.loaded;
+    return keys.map((key) => ({ ...key, format: report.format?.id }));
   }
 
   /** Reads the file afresh and forgets all edits, or takes them from a hot-exit backup. */
@@ -97,7 +97,7 @@ export class Session {
   /** Opens the same bytes with another profile or other keys, keeping the edits. */
   async reinterpret(source: Source): Promise<void> {
     const old = this.loaded.save;
-    const edited = old && this.isDirty && !this.waiting ? old.document.write(this.root) : undefined;
+    const edited = old && this.isDirty && !this.waiting ? this.bytesOf(this.root) : undefined;
     const loaded = await load({ ...source, bytes: this.loaded.bytes });
     const isAlike = old && loaded.save && structureOf(old) === structureOf(loaded.save);
     if (edited && !isAlike) this.waiting = { base: this.baseFingerprint(), bytes: edited };
@@ -173,15 +173,30 @@ export class Session {
     else this.states.set(state, draft.save.root);
     [this.conflict, this.base, this.pending] = [undefined, undefined, undefined];
     const { seal, options } = draft.save;
-    const key = seal.state === "match" ? this.source.keys.find(({ secret }) => secret === options.key) : undefined;
-    this.loaded = { ...this.loaded, key, save: draft.save, bytes: draft.save.bytes, report: reportOn(draft.save) };
+    const used = this.source.keys.filter(({ secret }) => secret === options.key || secret === options.checksumKey);
+    const keys = seal.state === "match" ? used : this.loaded.keys;
+    this.loaded = { ...this.loaded, keys, save: draft.save, bytes: draft.save.bytes, report: reportOn(draft.save) };
     this.changed(true, draft.reopened);
   }
 
-  /** The edits as bytes, not signed. */
+  /** Saves the file in the encoding that its game reads. */
+  async repair(): Promise<void> {
+    const { repair, bytes } = this.loaded;
+    if (this.isDirty) throw new SaveError("there are unsaved changes", "Save or revert them first");
+    if (repair) await storeSave(this.source.file, bytes, repair.save);
+    await this.open(this.source);
+  }
+
+  /** `root` as bytes, for looking at rather than for the game. They are signed, since a recipe is found by its digest. */
+  bytesOf(root: Value): Buffer {
+    const { seal, document } = this.save;
+    const signed = seal.state === "match" ? attempt(() => seal.sign?.(root)) : undefined;
+    return signed && !(signed instanceof SaveError) ? signed.bytes : document.write(root);
+  }
+
   currentBytes(): Buffer {
     if (this.waiting) return this.waiting.bytes;
-    return this.isDirty ? this.save.document.write(this.root) : (this.loaded.bytes ?? Buffer.alloc(0));
+    return this.isDirty ? this.bytesOf(this.root) : (this.loaded.bytes ?? Buffer.alloc(0));
   }
 
   backUp(file: string): Promise<void> {

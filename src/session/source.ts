@@ -1,7 +1,8 @@
 import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { type Examined, examine, unreadable } from "../core/save/open";
-import type { Save } from "../core/save/save";
+import { type Repair, repairFor } from "../core/save/repair";
+import type { OpenOptions, Save } from "../core/save/save";
 import { loadProfile, optionsFor } from "../disk/profiles";
 import { readBytes } from "../disk/read";
 import { asBuffer } from "./channel";
@@ -24,8 +25,9 @@ export interface Source {
 
 export interface Loaded extends Examined {
   bytes?: Buffer;
-  /** The key that opened or verified it. */
-  key?: NamedKey;
+  /** The keys that opened or verified it. */
+  keys: NamedKey[];
+  repair?: Repair;
   /** Why the profile could not be used. */
   profileError?: SaveError;
 }
@@ -40,18 +42,37 @@ export async function load(source: Source): Promise<Loaded> {
     profileError = error;
   }
   const bytes = attempt(() => (source.bytes ? asBuffer(source.bytes) : readBytes(source.file)));
-  if (bytes instanceof SaveError) return { ...unreadable(bytes), profileError };
+  if (bytes instanceof SaveError) return { ...unreadable(bytes), keys: [], profileError };
 
-  let best = await examine(bytes, optionsFor(source.file, profile));
+  const options = (key?: NamedKey): OpenOptions => optionsFor(source.file, profile, key?.secret);
+  const opened = await withBestKey(bytes, source.keys, options);
+  const mayBeMiscoded = !opened.save || opened.save.document.content.tripsOnMark;
+  const repair = mayBeMiscoded ? await repairFor(bytes, options(opened.keys[0])) : undefined;
+  return { ...opened, bytes, repair, profileError };
+}
+
+async function withBestKey(
+  bytes: Buffer,
+  ring: NamedKey[],
+  options: (key?: NamedKey) => OpenOptions,
+): Promise<Examined & { keys: NamedKey[] }> {
+  let best = { ...(await examine(bytes, options())), keys: [] as NamedKey[] };
   let hasOwnKey = false;
-  for (const key of best.report.keyMayHelp ? source.keys : []) {
-    const keyed = await examine(bytes, optionsFor(source.file, profile, key.secret));
-    if (!keyed.report.keyMayHelp) return { ...keyed, bytes, key, profileError };
+  for (const key of best.report.keyMayHelp ? ring : []) {
+    const keyed = await examine(bytes, options(key));
+    if (!keyed.report.keyMayHelp) return { ...keyed, keys: [key] };
+    const decrypts = keyed.save?.document.isEncrypted ?? false;
+    // The checksum inside an encrypted save may have a secret of its own.
+    for (const second of decrypts ? ring.filter((other) => other !== key) : []) {
+      const both = await examine(bytes, { ...options(key), checksumKey: second.secret });
+      if (!both.report.keyMayHelp) return { ...both, keys: [key, second] };
+    }
     // A key of another kind of save says nothing about this one, so it must not turn "needs a key" into "mismatch".
     const isOwn = key.format === undefined || key.format === keyed.report.format?.id;
-    if (!hasOwnKey && (isOwn || (keyed.save && !best.save))) [best, hasOwnKey] = [keyed, true];
+    if (decrypts || (isOwn && !hasOwnKey && !best.keys.length))
+      [best, hasOwnKey] = [{ ...keyed, keys: decrypts ? [key] : [] }, true];
   }
-  return { ...best, bytes, profileError };
+  return best;
 }
 
 /** Like `load`, but throws unless both the save and the profile can be read. */

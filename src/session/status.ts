@@ -26,7 +26,7 @@ type Progress = Pick<Status, "revision" | "changeCount" | "isDirty" | "conflict"
 
 /** The header describes the file on disk; the card follows the edits. */
 export function statusOf(
-  { save, error, bytes, report, key, profileError }: Loaded,
+  { save, error, bytes, report, keys, repair, profileError }: Loaded,
   root: Value | undefined,
   progress: Progress,
 ): Status {
@@ -53,7 +53,7 @@ export function statusOf(
     checksum: {
       tone: CHECKSUM_TONES[checksum.state],
       words: CHECKSUM_WORDS[checksum.state],
-      cause: printable(checksum.cause + (key ? ` Key: ${key.name}.` : "")),
+      cause: printable(checksum.cause + (keys.length ? ` Key: ${keys.map(({ name }) => name).join(", ")}.` : "")),
     },
     game: { tone: GAME_TONES[game.state], words: GAME_WORDS[game.state], cause: printable(game.cause) },
     problems: problems.map((problem) => ({
@@ -64,6 +64,9 @@ export function statusOf(
     card: save && root && cardOf(root, save.format.summary),
     needsKey: checksum.state === "needs-key",
     keyMayHelp: report.keyMayHelp,
+    repair: repair?.title,
+    canSetUp: !!save && !save.options.entry && (!!save.format.checksumIsFound || game.state === "unknown"),
+    hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",
     canMigrate: isOld,
     canSign: save?.seal.sign !== undefined && checksum.state !== "match",
     isEncrypted: save?.document.isEncrypted ?? false,

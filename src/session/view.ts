@@ -40,6 +40,10 @@ export interface Status {
   keyMayHelp: boolean;
   canMigrate: boolean;
   canSign: boolean;
+  /** No profile names this save, and one would let more be said about it. */
+  canSetUp: boolean;
+  /** Its checksum is, or may be, in another file. */
+  hasSidecar: boolean;
   isEncrypted: boolean;
   /** What a repair would do, if one is on offer. */
   repair?: string;

@@ -10,7 +10,11 @@ const pocket = godotSave("edited/intact.json");
 const ui = useWorkbench(
   { "savewright.json": GODOT_PROFILE.replace('["*"]', '["*.sav"]'), "tracked.sav": pocket },
   {
-    settings: { "editor.autoClosingBrackets": "never", "editor.autoClosingQuotes": "never" },
+    settings: {
+      "editor.autoClosingBrackets": "never",
+      "editor.autoClosingQuotes": "never",
+      "editor.autoSurround": "never",
+    },
     prepare({ root }) {
       const git = (...args) =>
         execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {

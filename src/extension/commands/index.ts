@@ -9,7 +9,7 @@ import { openInEditor, parseTextUri, TEXT_SCHEME } from "../uris";
 import { compareTwo, compareWith, compareWithHead } from "./compare";
 import { restoreFromHistory } from "./history";
 import { migrate } from "./migrate";
-import { openProfile } from "./profile";
+import { openProfile, setUpGame } from "./profile";
 
 /** Commands about the selected row, which the webview carries out. */
 const ROW_COMMANDS: Record<string, RowAction> = {
@@ -66,6 +66,7 @@ export function registerCommands(services: Services, editor: SaveEditor, files: 
     hideVolatile: () => comparisons.setHiding(true),
     showVolatile: () => comparisons.setHiding(false),
     restoreFromHistory: async (uri) => restoreFromHistory(services, await chosenUri(uri)),
+    setUp: async (uri) => setUpGame(services, await chosenUri(uri)),
     openProfile: () => openProfile(activeUri()),
     manageKeys: () => saves.keyRing.manage(),
     allowTextEditing: (uri) => files.allowEditing(uri as vscode.Uri),

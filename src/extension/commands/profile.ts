@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { originalName, PROFILE_NAME } from "../../core/profile/names";
-import { nameOf } from "../messages";
+import { inform, nameOf } from "../messages";
 import { profileFor, projectFolder } from "../project";
+import type { Services } from "../services";
+import { runJob } from "../workers";
 
 function starterProfile(save: vscode.Uri | undefined): string {
   const pattern = save ? originalName(nameOf(save)).replace(/\d+/g, "*") : "slot_*.json";
@@ -27,4 +29,23 @@ export async function openProfile(save: vscode.Uri | undefined): Promise<void> {
   const uri = vscode.Uri.file(existing ?? join(projectFolder(save), PROFILE_NAME));
   if (!existing) await vscode.workspace.fs.writeFile(uri, Buffer.from(starterProfile(save)));
   await vscode.window.showTextDocument(uri);
+}
+
+/** Learns the game's format, checksum and version from a good save, and shows the profile that says so. */
+export async function setUpGame({ saves }: Services, uri: vscode.Uri): Promise<void> {
+  const profileFile = profileFor(uri) ?? join(projectFolder(uri), PROFILE_NAME);
+  const { save, release } = saves.lease(uri);
+  try {
+    await save.ready;
+    if (save.status?.needsKey) await save.exclusively(() => save.askForKey());
+    const source = await save.source();
+    const sentences = await runJob((remote, slowly) =>
+      slowly(`Learning from ${save.name}`, remote.setUp(source, profileFile)),
+    );
+    saves.reinterpretAll();
+    await vscode.window.showTextDocument(vscode.Uri.file(profileFile), { viewColumn: vscode.ViewColumn.Beside });
+    inform(sentences.join(" ").replaceAll(profileFile, PROFILE_NAME));
+  } finally {
+    release();
+  }
 }
