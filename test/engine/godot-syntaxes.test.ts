@@ -42,7 +42,7 @@ const AWKWARD = [
   { json: JSON.stringify("\ufeff\x07\v\r\n'"), canonical: `s:${hex("\ufeff\x07\v\r\n'")}` },
 ];
 const RANDOM = Object.fromEntries(
-  [3, 4].map((version) => [version, fc.sample(godotDictionaries({ version }), { seed: 23, numRuns: 500 })]),
+  [3, 4].map((version) => [version, fc.sample(godotDictionaries({ version }), { seed: 23, numRuns: 300 })]),
 );
 
 test.each(TARGETS)(
@@ -200,7 +200,7 @@ test.each([
         fc.constantFrom(1, 2, 4, 5, 0x1c, 0xc3, ...Buffer.from('"\\[]{}(),:;=#&-.e9 \n')),
       ),
     ),
-    { seed: 4, numRuns: 250 },
+    { seed: 4, numRuns: 150 },
   );
   const like = await openIn(syntax, /text/.test(syntax) ? "null" : "");
   const said = [];

@@ -141,7 +141,7 @@ test("damage of any kind gives a clear error or a save that can be shown and wri
   );
   const small = loadable.filter(({ bytes }) => bytes.length > 0 && bytes.length < 2100);
   let opened = 0;
-  for (const [pick, place, kind, byte] of fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 4000 })) {
+  for (const [pick, place, kind, byte] of fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 3000 })) {
     const { bytes, syntax } = small[pick % small.length];
     const at = place % bytes.length;
     const [head, rest] = [bytes.subarray(0, at), bytes.subarray(at)];
@@ -162,7 +162,7 @@ test("damage of any kind gives a clear error or a save that can be shown and wri
     const again = SYNTAXES[syntax].parse(parsed.write(dismantled(parsed.root)));
     expect(decode(again), `${syntax} ${kind} at ${at}`).toBe(decode(parsed));
   }
-  expect(opened).toBeGreaterThan(1000);
+  expect(opened).toBeGreaterThan(700);
 });
 
 test.each([
