@@ -1,0 +1,76 @@
+// The packaged extension in real VS Code: how long each gesture takes to show, by the size of the save.
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
+import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
+
+/** Runs in the webview, so that the driver's own delays are left out. */
+async function timeInView(_body, { key, ctrlKey, scrollBy }) {
+  const tree = document.querySelector("[role=tree]");
+  const target = document.activeElement;
+  const changed = new Promise((resolve) => new MutationObserver(resolve).observe(tree, { subtree: true, childList: true, characterData: true }));
+  const start = performance.now();
+  if (scrollBy) tree.scrollTop += scrollBy;
+  else target.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey, keyCode: key.toUpperCase().charCodeAt(0), code: `Key${key.toUpperCase()}`, bubbles: true }));
+  await changed;
+  await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}
+
+export async function measureEditor(shapeName, sizes, seed) {
+  const shape = SHAPES.find((each) => each.shape === shapeName);
+  const files = sizes.map((megabytes) => saveOf(shape, megabytes, seed));
+  const code = await startWorkbench({ vsix: "savewright.vsix", env: { SAVEWRIGHT_HOME: join(FOLDER, "home") } });
+  const rows = {};
+  try {
+    // The first opening also starts the extension.
+    for (const [index, source] of [files[0], ...files].entries()) {
+      const file = join(FOLDER, `edited-${index}.sav`);
+      copyFileSync(source, file);
+      rows[`${sizes[Math.max(0, index - 1)]} MB`] = await measureSave(code, file);
+    }
+  } finally {
+    await code.stop();
+  }
+  return rows;
+}
+
+async function measureSave(code, file) {
+  const view = code.webview();
+  const press = (keys) => code.page.keyboard.press(keys);
+  const timed = (gesture) => view.locator("body").evaluate(timeInView, gesture);
+  const goTo = async (path) => {
+    await view.getByRole("tree").press("Control+g");
+    await view.getByRole("textbox", { name: "Path" }).fill(path);
+    await press("Enter");
+    await view.locator(".tree:focus").waitFor();
+  };
+  const open = await milliseconds(async () => {
+    await code.openFile(file);
+    await view.getByRole("treeitem").first().waitFor();
+  });
+  await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
+  const times = { edit: [], undo: [], expand: [], scroll: [] };
+  for (let run = 0; run < 5; run++) {
+    await goTo("/body/world/3/id");
+    await press("Enter");
+    await view.locator(".cell-editor").fill(String(1000 + run));
+    times.edit.push(await timed({ key: "Enter" }));
+    await code.waitForDirty();
+    times.undo.push(await timed({ key: "z", ctrlKey: true }));
+    await goTo(`/body/world/${4 + run}`);
+    times.expand.push(await timed({ key: "ArrowRight" }));
+    times.scroll.push(await timed({ scrollBy: 900 }));
+  }
+  await press("Control+y");
+  await code.waitForDirty();
+  const save = await milliseconds(() => press("Control+s").then(() => code.waitForDirty(false)));
+  await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
+  const find = await milliseconds(async () => {
+    await view.getByRole("textbox", { name: "Find keys and values" }).fill("item_17");
+    await view.locator(".count", { hasText: /of|No results/ }).waitFor();
+  });
+  const sizes = await milliseconds(() => view.getByRole("button", { name: "Sizes" }).click().then(() => view.locator(".tile").first().waitFor()));
+  await code.palette("View: Close All Editors");
+  return { open, ...Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)])), save, find, sizes };
+}

@@ -1,0 +1,25 @@
+// npm run benchmark -- [core|editor] [SEED]. Every ratio is of two times measured in this run.
+import { cpus } from "node:os";
+import { buildPackage } from "../setup.mjs";
+
+const [part, seed = "1"] = process.argv.slice(2);
+buildPackage();
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, seed ${seed}`);
+
+function show(title, rows) {
+  const rounded = (row) => Object.fromEntries(Object.entries(row).map(([name, number]) => [name, Number(number.toPrecision(number < 100 ? 2 : 3))]));
+  console.log(`\n${title}`);
+  console.table(Object.fromEntries(Object.entries(rows).map(([name, row]) => [name, rounded(row)])));
+}
+
+if (part !== "editor") {
+  const { measureCore } = await import("./core.mjs");
+  const { rows, version } = await measureCore(10, seed);
+  show("10 MB saves. Above 1, Savewright is faster. Commands are timed less Node's start-up.", rows);
+  console.log(`savewright --version takes ${version.toFixed(1)} times as long as node -e 0.`);
+}
+if (part !== "core") {
+  const { measureEditor } = await import("./editor.mjs");
+  show("The editor on the entities shape, in ms.", await measureEditor("entities", [0.01, 1, 10, 100], seed));
+}
+process.exit();
