@@ -5,7 +5,8 @@ import { attempt, SaveError } from "../core/problem";
 import { isBackup } from "../core/profile/names";
 import { namesIn, readIfPresent } from "./read";
 
-const WORD = String.raw`(sha-?\d*(sums?)?|md5(sum)?|crc(32)?|hash(es)?|hsh|(check)?sums?|check|chk|sig(nature)?|h?mac|digest|integrity)`;
+const WORD =
+  "(sha-?(1|256|384|512)?(sums?)?|md5(sum)?|crc(32)?|hash(es)?|hsh|(check)?sums?|check|chk|sig(nature)?|h?mac|digest|integrity)";
 const DIGEST_AFFIX = new RegExp(`^[._-]?${WORD}[._-]?(\\.(txt|bin|dat|json))?$`, "i");
 const DIGEST_ENDING = new RegExp(`\\.${WORD}$`, "i");
 const MAX_SIZE = 4096;

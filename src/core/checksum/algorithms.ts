@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { crc32 } from "node:zlib";
+import { godotBytesHash, godotStringHash } from "./godot-hash";
 
 interface Algorithm {
   title: string;
@@ -33,16 +34,6 @@ function fnv1a(units: ArrayLike<number>): number {
 const utf16Units = (bytes: Buffer): Uint16Array =>
   new Uint16Array(new Uint8Array(Buffer.from(bytes.toString(), "utf16le")).buffer);
 
-function godotStringHash(text: string): number {
-  let state = 5381;
-  for (let index = 0; index < text.length; index++) {
-    const point = text.codePointAt(index) as number;
-    if (point > 0xffff) index++;
-    state = (Math.imul(state, 33) + point) | 0;
-  }
-  return state;
-}
-
 export const ALGORITHMS = {
   sha256: cryptographic("sha256", "SHA-256", 32),
   md5: cryptographic("md5", "MD5", 16),
@@ -52,6 +43,9 @@ export const ALGORITHMS = {
   "godot-hash": of32Bits("Godot hash()", (bytes) => godotStringHash(bytes.toString())),
   fnv1a: of32Bits("FNV-1a", fnv1a),
   "fnv1a-chars": of32Bits("FNV-1a of characters", (bytes) => fnv1a(utf16Units(bytes))),
+  "godot-bytes-hash": of32Bits("Godot hash()", godotBytesHash),
+  // It walks the values themselves, so the part that covers them gives the finished hash.
+  "godot-value-hash": of32Bits("Godot hash()", (bytes) => (bytes.length === 4 ? bytes.readUInt32BE() : 0)),
 } satisfies Record<string, Algorithm>;
 
 export type AlgorithmName = keyof typeof ALGORITHMS;

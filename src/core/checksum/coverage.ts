@@ -50,7 +50,9 @@ function readingsOf(part: Part, subject: Subject): Coverage[] {
       label,
       bytesOf(version) {
         const bytes = bytesOf(version);
-        return bytes && version.document.syntax.marks ? asDecoded(bytes, version.document) : bytes;
+        return bytes && version.document.syntax.marks && part.serialiser !== "godot-value"
+          ? asDecoded(bytes, version.document)
+          : bytes;
       },
     }));
   }

@@ -49,14 +49,14 @@ export function godotFloatText(value: number, isFull = false): string {
 }
 
 /** The double that the engine has after reading the number's text, which is not always the nearest one. */
-function loadedNumber(value: IntValue | FloatValue, dialect: Dialect | undefined): number {
+export function loadedNumber(value: IntValue | FloatValue, dialect: Dialect | undefined): number {
   if (value.kind === "int") return readGodotNumber(value.text);
   const token = dialect && (tokenOf(value) ?? dialect.spellFloat(value.value, value.text));
   return token && JSON_NUMBER.test(token) ? readGodotNumber(token) : value.value;
 }
 
 /** By code point, which differs from JavaScript's order beyond U+FFFF. */
-function byCodePoint(a: string, b: string): number {
+export function byCodePoint(a: string, b: string): number {
   let index = 0;
   while (index < a.length && a[index] === b[index]) index++;
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);

@@ -3,7 +3,7 @@ import { mayHoldDigest } from "../layers/frame-cuts";
 import { looksLikeText } from "../layers/looks";
 import { Place } from "../readable/place";
 import { BYTES } from "../value/type";
-import { isContainer, type Value } from "../value/value";
+import { type Container, isContainer, type Value } from "../value/value";
 import type { Recipe } from "./recipe";
 import type { Surroundings } from "./slot";
 import { digestIn } from "./slots";
@@ -21,6 +21,7 @@ export interface Lookalike {
 
 const PLAIN_NAME = /check ?sum|hmac|signature|(^|[^a-z])crc([^a-z]|$)/;
 const DIGEST_NAME = /check ?sum|hash|digest|signature|hmac|integrity|(^|[^a-z])(sig|mac|crc|sha|md5|chk|fnv)([^a-z]|$)/;
+const OTHER_NAME = /time|date|seed|colou?r|(^|[^a-z])(at|(gu|uu)?id)$/;
 const DIGEST_TEXT =
   /^([\w-]+[:=$] ?|0x)?([\da-f]{7,128}|-?\d{5,20}|[\w+/-]{22,88}={0,2}|[\w+/]{6}==|([\da-f]{2}-)+[\da-f]{2})$/i;
 const HASH_LENGTH = /^([\w-]+[:=])?([\da-f]{40}|[\da-f]{64}|[\da-f]{128}|[\w+/]{43}=)$/i;
@@ -49,14 +50,14 @@ function inDocument(document: Document, place: Place): Lookalike[] {
     if (!isContainer(parent) || level > MAX_LEVELS + 1) return [];
     const { length } = parent.entries;
     if (parent.kind === "list" && (level > 1 || length > MAX_RECORDS)) return [];
+    const isEnvelope = length <= MAX_RECORDS && (inner.size > 0 || holdsContainer(parent));
     const [here, deeper]: Lookalike[][] = [[], []];
     for (const index of firstAndLast(length, level > MAX_LEVELS ? MAX_RECORDS * 4 : MAX_KEYS)) {
       const { key, value } = parent.entries.at(index);
       const child = parentPlace.child(parent, index);
-      const found = judge(value, key, child, level, inner.size > 0 && length <= MAX_RECORDS);
+      const found = judge(value, key, child, level, isEnvelope);
       if (found) here.push(found);
       const embedded = inner.get(value);
-      // Lists near the top are records, whose items count as the top.
       if (embedded && level === 1) deeper.push(...inDocument(embedded, child));
       else if (!embedded && (level < MAX_LEVELS || length <= MAX_RECORDS * 2))
         deeper.push(...visit(value, child, level + 1));
@@ -65,6 +66,8 @@ function inDocument(document: Document, place: Place): Lookalike[] {
   };
   return visit(document.root, place, 1);
 }
+
+const holdsContainer = ({ entries }: Container): boolean => [...entries].some(({ value }) => isContainer(value));
 
 /** A digest is added first or last, or sorts early. */
 function firstAndLast(length: number, limit: number): number[] {
@@ -83,8 +86,10 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
   const hasShape = isRaw ? RAW_SIZES.includes(text.length) : DIGEST_TEXT.test(text);
   const isPlain = PLAIN_NAME.test(name) && (hasShape || /^-?\w*\d\w*$/.test(text)) && text !== "0";
   const isNamed = isPlain || (hasShape && DIGEST_NAME.test(name));
-  const isObvious = level === 1 && (HASH_LENGTH.test(text) || (isEnvelope && /^[\da-f]{32}$/i.test(text)));
-  const isWorthTrying = hasShape && level <= (value.kind === "text" || isRaw ? MAX_LEVELS : 1);
+  const isObvious =
+    level === 1 && (HASH_LENGTH.test(text) || (isEnvelope && !OTHER_NAME.test(name) && /^[\da-f]{32}$/i.test(text)));
+  const isWorthTrying =
+    hasShape && level <= MAX_LEVELS && !OTHER_NAME.test(name) && (isEnvelope || !/^-?\d{1,20}$/.test(text));
   if (!isNamed && !isWorthTrying) return undefined;
   const suspect = (isNamed && level <= MAX_LEVELS) || isObvious ? place.path : undefined;
   return { at: place.path, text, isRaw, suspect, isPlain: isPlain && !!suspect } satisfies Lookalike;

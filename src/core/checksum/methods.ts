@@ -47,7 +47,7 @@ function spellingsOf({ text, isRaw: areBytes }: Lookalike): Method[] {
     const { size } = ALGORITHMS[algorithm];
     for (const form of forms) {
       const method = { algorithm, form, ...(prefix && { prefix }) };
-      const isUnlikeGodot = algorithm === "godot-hash" && form === "signed-number" && !digits.startsWith("-");
+      const isUnlikeGodot = algorithm.startsWith("godot") && form === "signed-number" && !digits.startsWith("-");
       if (fits(digits, FORMS[form].pattern(size)) && !isUnlikeGodot) whole.push(method);
       const kept = form === "raw" ? digits.length : form === "hex" || form === "hex-upper" ? digits.length / 2 : 0;
       const mayBeShortened = size > 4 && size <= 32 && kept >= 4 && kept < size && Number.isInteger(kept);

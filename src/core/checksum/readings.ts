@@ -3,6 +3,7 @@ import { Place, pointerOf } from "../readable/place";
 import { JsonDocument } from "../syntax/json/document";
 import { BYTES } from "../value/type";
 import { isContainer, type Value } from "../value/value";
+import { byCodePoint } from "./godot-stringify";
 import { BLANKS, GODOT_NUMBERS, LAYOUTS, type LayoutName, type Part, type Recipe, type Reserialised } from "./recipe";
 import type { Subject } from "./subject";
 
@@ -35,12 +36,11 @@ export function* readingsFor(subject: Subject): Generator<Covers> {
   const parent = digestPath && digestPath.length > 1 ? pointerOf([...prefix, ...digestPath.slice(0, -1)]) : undefined;
   if (parent) values.push(parent);
 
-  for (const styles of stylesFor(subject)) {
+  for (const style of stylesFor(subject).flat()) {
     for (const of of values) {
       const holdsDigest = digestPath && (of === undefined || of === parent);
       const blanks = holdsDigest ? BLANKS.filter((blank) => blank !== "omit-parent" || (parent && !of)) : [undefined];
-      for (const style of styles)
-        for (const blank of blanks) yield { ...style, ...(of && { of }), ...(blank && { blank }) };
+      for (const blank of blanks) yield { ...style, ...(of && { of }), ...(blank && { blank }) };
     }
   }
 }
@@ -54,6 +54,8 @@ function* byteReadings({ bytes }: Subject): Generator<Covers> {
   // Without the signature.
   yield { bytes: "before", from: 4 };
   yield [{ bytes: "before", from: 4 }, { bytes: "after" }];
+  // Without the length that a binary record starts with.
+  yield { bytes: "body", from: 4 };
 }
 
 /** The values beside the digest and at the top, largest first. */
@@ -96,18 +98,19 @@ function looksSorted(value: Value, digestName?: string, level = 0): boolean | un
   const count = Math.min(value.entries.length, 50);
   const entries = Array.from({ length: count }, (_, index) => value.entries.at(index));
   const names = entries.map(({ key }) => (key?.kind === "text" ? key.text : "")).filter((name) => name !== digestName);
-  if (names.some((name, index) => name < names[index - 1])) return false;
+  if (names.some((name, index) => name < names[index - 1] && byCodePoint(name, names[index - 1]) < 0)) return false;
   const inner = entries.map((entry) => looksSorted(entry.value, digestName, level + 1));
   return inner.includes(false) ? false : names.length >= 4 || inner.includes(true) || undefined;
 }
 
-/** In rounds, so that every value is tried in the common styles before any is in the rare ones. */
+/** In groups, the common ones first. */
 function stylesFor({ document: { parsed }, outer, digestPath }: Subject): Reserialised[][] {
   const godot = (more: Partial<Reserialised>): Reserialised[] =>
     GODOT_NUMBERS.map((numbers) => ({ serialiser: "godot", ...(numbers !== "floats" && { numbers }), ...more }));
   const stored: Reserialised = { serialiser: "stored" };
+  const hashed = godot({ serialiser: "godot-value" });
   if (!(parsed instanceof JsonDocument))
-    return [[stored, { ...stored, of: "" }], godot({}), godot({ sortKeys: false })];
+    return [[stored, { ...stored, of: "" }], hashed.slice(1, 2), godot({}), godot({ sortKeys: false })];
 
   const isSorted = looksSorted(outer, digestPath?.at(-1));
   const inLayout = (layout: LayoutName): Reserialised[] => {
@@ -115,7 +118,7 @@ function stylesFor({ document: { parsed }, outer, digestPath }: Subject): Reseri
     const [floats, ...others] = godot(laid);
     const tokens: Reserialised = { serialiser: "tokens", ...laid };
     const sorted = [...others, { ...tokens, sortKeys: true }];
-    return isSorted ? [floats, ...sorted] : [floats, tokens, ...sorted, ...godot({ ...laid, sortKeys: false })];
+    return isSorted ? [floats, ...sorted] : [tokens, floats, ...sorted, ...godot({ ...laid, sortKeys: false })];
   };
   const { newline, indent } = parsed.style;
   const layouts = (Object.keys(LAYOUTS) as LayoutName[]).filter((name) => name !== "compact");
@@ -124,6 +127,7 @@ function stylesFor({ document: { parsed }, outer, digestPath }: Subject): Reseri
   return [
     inLayout("compact"),
     [...own.flatMap(inLayout), stored, { serialiser: "newtonsoft", layout: "compact" }],
+    hashed,
     precise,
     ...layouts.filter((name) => !own.includes(name)).map((name) => inLayout(name).slice(0, isSorted ? 4 : 5)),
     // Last, since the file's own order is no evidence against sorting.

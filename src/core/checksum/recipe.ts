@@ -10,6 +10,8 @@ export interface Recipe extends Method {
   before?: string;
   /** Several parts are joined in order. */
   covers: Part | Part[];
+  /** It was found by trying, and other recipes may explain the saves as well. */
+  tentative?: boolean;
   /** Where the secret is, if it is not the one that opens the save. */
   key?: { env: string };
 }
@@ -63,7 +65,7 @@ export const LAYOUTS = {
 } as const;
 export type LayoutName = keyof typeof LAYOUTS;
 
-export const SERIALISERS = ["newtonsoft", "godot", "tokens", "stored"] as const;
+export const SERIALISERS = ["newtonsoft", "godot", "godot-value", "tokens", "stored"] as const;
 export const BLANKS = ["omit", "empty", "null", "zero", "omit-parent"] as const;
 export const GODOT_NUMBERS = ["floats", "as-stored", "whole"] as const;
 
@@ -82,3 +84,16 @@ export interface Reserialised {
 
 export const partsOf = ({ covers }: Pick<Recipe, "covers">): Part[] => [covers].flat();
 export const isReserialised = (part: Part): part is Reserialised => "serialiser" in part;
+
+/** The game hashes what Godot's parser gave it, in which every number is a float. */
+export function loadsAsFloats(recipe: Pick<Recipe, "covers">): boolean {
+  return partsOf(recipe).some(
+    (part) => isReserialised(part) && part.serialiser.startsWith("godot") && (part.numbers ?? "floats") === "floats",
+  );
+}
+
+/** Godot's hash of a value is an algorithm and a way of covering in one, so neither goes with any other. */
+export function fitTogether({ algorithm, secret, encoding, covers }: Omit<Recipe, "at">): boolean {
+  const hashesValue = !Array.isArray(covers) && isReserialised(covers) && covers.serialiser === "godot-value";
+  return hashesValue === (algorithm === "godot-value-hash") && !(hashesValue && (secret || encoding));
+}

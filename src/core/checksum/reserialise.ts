@@ -1,11 +1,21 @@
 import { removeChild } from "../patch/children";
 import { lookupSite, type Path, replacedAt, startsWith, valueAt } from "../patch/path";
 import { findChild } from "../readable/from-json";
+import type { Dialect } from "../syntax/json/dialect";
 import { JsonDocument } from "../syntax/json/document";
 import { relayout, type Spacing } from "../syntax/json/relayout";
 import { NEWTONSOFT_ESCAPES, newtonsoftJson } from "../syntax/unity/newtonsoft";
-import { intValue, isContainer, nullValue, textValue, type Value } from "../value/value";
-import { godotStyle } from "./godot-stringify";
+import {
+  type FloatValue,
+  type IntValue,
+  intValue,
+  isContainer,
+  nullValue,
+  textValue,
+  type Value,
+} from "../value/value";
+import { godotValueHash } from "./godot-hash";
+import { godotStyle, loadedNumber } from "./godot-stringify";
 import { LAYOUTS, type Reserialised } from "./recipe";
 import { sortedTokens, stringify } from "./stringify";
 import type { Subject } from "./subject";
@@ -65,12 +75,10 @@ function writersFor(part: Reserialised, { document: { parsed } }: Subject): Writ
   const { serialiser, sortKeys = serialiser === "godot" } = part;
   if (serialiser === "stored") return [asStored(part.of === undefined)];
   const layout = LAYOUTS[part.layout ?? "compact"];
+  const dialect = parsed instanceof JsonDocument ? parsed.dialect : undefined;
+  if (serialiser === "godot-value") return [valueHash(part, dialect)];
   if (serialiser === "godot") {
-    const style = godotStyle(
-      { ...part, sortKeys },
-      layout,
-      parsed instanceof JsonDocument ? parsed.dialect : undefined,
-    );
+    const style = godotStyle({ ...part, sortKeys }, layout, dialect);
     return [ofValue("JSON.stringify text", (value) => stringify(value, style))];
   }
   if (!(parsed instanceof JsonDocument)) return [];
@@ -88,6 +96,18 @@ function ofValue(label: string, write: (value: Value, subject: Subject) => Buffe
       return value && write(value, subject);
     },
   };
+}
+
+function valueHash({ numbers = "floats" }: Reserialised, dialect?: Dialect): Writer {
+  const loaded = (number: IntValue | FloatValue): bigint | number => {
+    if (number.kind === "int" && numbers === "as-stored") return BigInt(number.text);
+    const float = loadedNumber(number, dialect);
+    return numbers === "whole" && Number.isInteger(float) ? BigInt(float) : float;
+  };
+  return ofValue("values", (value) => {
+    const hash = godotValueHash(value, loaded);
+    return hash === undefined ? undefined : Buffer.from(Uint32Array.of(hash).buffer).reverse();
+  });
 }
 
 /** The bytes that the file has for the value, in any syntax. */

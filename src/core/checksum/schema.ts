@@ -2,7 +2,16 @@ import * as z from "zod";
 import { keyFormSchema, pathSchema as path } from "../layers/schema";
 import { ALGORITHM_NAMES, ALGORITHMS, hasHmac } from "./algorithms";
 import { FORM_NAMES, FORMS } from "./forms";
-import { BLANKS, BYTE_SOURCES, GODOT_NUMBERS, LAYOUTS, type LayoutName, type Recipe, SERIALISERS } from "./recipe";
+import {
+  BLANKS,
+  BYTE_SOURCES,
+  fitTogether,
+  GODOT_NUMBERS,
+  LAYOUTS,
+  type LayoutName,
+  type Recipe,
+  SERIALISERS,
+} from "./recipe";
 
 const offset = z.int().min(0);
 const layer = offset.optional().describe("The index of the frame among the layers, if it is not the first frame.");
@@ -45,6 +54,10 @@ export const recipeSchema: z.ZodType<Recipe> = z
         }),
       ])
       .describe("Where the digest is: a path, a place in a frame, or a file beside the save."),
+    tentative: z
+      .boolean()
+      .optional()
+      .describe("Ask before writing an edit that another fitting recipe would sign differently."),
     before: z.string().optional().describe("The key that a missing digest is put in front of."),
     algorithm: z.enum(ALGORITHM_NAMES).optional(),
     script: z
@@ -68,13 +81,16 @@ export const recipeSchema: z.ZodType<Recipe> = z
     length: z.int().positive().optional().describe("How many characters of the digest are kept, or bytes if raw."),
     covers: z.union([part, z.array(part).min(1)]).describe("What is hashed. Several parts are joined in order."),
   })
-  .superRefine(({ algorithm, script, secret, form = "hex" }, context) => {
+  .superRefine((recipe, context) => {
+    const { algorithm, script, secret, form = "hex" } = recipe;
     const refuse = (key: string, message: string): void =>
       context.addIssue({ code: "custom", path: key ? [key] : [], message });
     if (!algorithm === !script) refuse("", 'Give either "algorithm" or "script"');
     else if (algorithm && !FORMS[form].pattern(ALGORITHMS[algorithm].size))
       refuse("form", "This form is for 32-bit checksums only");
     else if (algorithm && secret === "hmac" && !hasHmac(algorithm)) refuse("secret", "This algorithm has no HMAC");
+    else if (!fitTogether(recipe))
+      refuse("covers", 'The algorithm "godot-value-hash" goes with the serialiser "godot-value", and no secret');
     else if (secret && !script !== (secret !== "script"))
       refuse("secret", 'A script takes "script", and only a script');
   });

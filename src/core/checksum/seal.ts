@@ -29,8 +29,6 @@ export interface Seal {
 
 export interface Evidence extends Surroundings {
   key?: string;
-  /** The recipe was found by trying, so others may explain the save as well. */
-  isFound?: boolean;
   /** Other saves of the same game. One that verifies shows how a damaged save should be signed. */
   examples?(): Iterable<Surroundings>;
 }
@@ -100,13 +98,13 @@ function sign(root: Value, slot: Slot, recipe: Recipe, evidence: Evidence, verif
     const digest = digestOf(subject, coverage, recipe, evidence.key);
     if (digest === undefined)
       throw new SaveError("the part that the checksum covers is missing", "Put it back, or restore a backup");
-    if (evidence.isFound) rivalry = disagreement(digest, subject, recipe, evidence);
+    if (recipe.tentative) rivalry = disagreement(digest, subject, recipe, evidence);
     return digest;
   });
   const assumptions = [
     !known && `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,
     rivalry,
-    evidence.isFound && secondDigest(recipe, evidence),
+    recipe.tentative && secondDigest(recipe, evidence),
     signed.assumption,
   ];
   return { ...signed, assumption: assumptions.filter(Boolean).join(" ") || undefined };
@@ -126,18 +124,21 @@ function disagreement(digest: string, subject: Subject, recipe: Recipe, evidence
   const { key } = evidence;
   const verifies = (each: Recipe, example: Surroundings): boolean =>
     !!coverageThatVerifies(slotFor(each, example), each, key);
-  const isRuledOut = (rival: Recipe): boolean =>
-    [...(evidence.examples?.() ?? [])].some((example) => verifies(recipe, example) && !verifies(rival, example));
+  const isRuledOut = (rival: Recipe): boolean => {
+    for (const example of evidence.examples?.() ?? [])
+      if (verifies(recipe, example) && !verifies(rival, example)) return true;
+    return false;
+  };
   const rival = rivalsOf(recipe, evidence, key).find(
     (each) => digestOf(subject, coveragesFor(each, subject)[0], each, key) !== digest && !isRuledOut(each),
   );
   return (
     rival &&
-    "The save fits several checksum recipes, and they sign this edit differently. The likeliest is used; a recipe in the profile settles it."
+    'The save fits several checksum recipes, and they sign this edit differently. The likeliest is used; a recipe in the profile without "tentative" settles it.'
   );
 }
 
-function secondDigest(recipe: Recipe, around: Surroundings): string | undefined {
+export function secondDigest(recipe: Recipe, around: Surroundings): string | undefined {
   const all = lookalikesOf(around);
   const own = all.find(({ at }) => JSON.stringify(at) === JSON.stringify(recipe.at));
   const other = all.find(({ isPlain, suspect }) => isPlain && suspect && suspect !== own?.suspect);

@@ -17,6 +17,8 @@ export interface JsonStyle {
 
 class Unwritable extends Error {}
 
+const MAX_KEPT = 2 ** 25;
+
 /** The finder writes a save many times with only its digest changed, so large untouched parts are kept. */
 const written = new WeakMap<Container, { id: string; text: string }>();
 
@@ -31,11 +33,11 @@ export function stringify(root: Value, style: JsonStyle): Buffer | undefined {
     return text;
   };
   const writeKept = (container: Container, depth: number): string => {
-    if (depth > 2) return writeContainer(container, depth);
-    const [id, known] = [`${depth} ${style.id}`, written.get(container)];
+    if (depth > 2 || container.entries.length < 4) return writeContainer(container, depth);
+    const [id, known] = [`${newline && depth} ${style.id}`, written.get(container)];
     if (known?.id === id) return known.text;
     const text = writeContainer(container, depth);
-    if (text.length < 2 ** 20) written.set(container, { id, text });
+    if (text.length < MAX_KEPT) written.set(container, { id, text });
     return text;
   };
   const members = ({ entries }: Container, depth: number): string[] => {

@@ -170,7 +170,10 @@ export class Document {
   /** Why the game might not read `written`, this document after an edit, although Savewright does. */
   doubtsAbout(written: Document, prefix = ""): Problem[] {
     const doubts = this.wrappers.flatMap(({ doubt }, layer): Problem[] => {
-      const message = doubt?.(written.wrappers[layer].inner);
+      const message = doubt?.(written.wrappers[layer].inner, {
+        before: this.content.bytes,
+        after: written.content.bytes,
+      });
       return message ? [{ severity: "warning", message }] : [];
     });
     const successors = new Map(written.inner.map(({ path, document }) => [pointerOf(path), document]));

@@ -36,11 +36,12 @@ function* keyings(secret: string): Generator<Keying> {
   }
 }
 
-function* schemes(bytes: Buffer, secret: string, ivPaths: readonly string[]): Generator<Keying & Mode> {
+function* schemes(bytes: Buffer, secret: string, { ivPaths = [], mayStretch }: LayerContext): Generator<Keying & Mode> {
   if (startsWith(bytes, SALTED)) yield { mode: "cbc", keyForm: "openssl", iv: "derived" };
   const stored = ivPaths.flatMap((at) => (["cbc", "gcm"] as const).map((mode) => ({ mode, iv: { at } })));
   yield { mode: "cbc", iv: "prefix", ...EASY_SAVE };
   for (const mode of [...stored, ...MODES]) for (const keying of keyings(secret)) yield { ...mode, ...keying };
+  if (bytes.length % BLOCK || !mayStretch?.()) return;
   for (const stretching of STRETCHINGS)
     for (const salt of ["iv", 16, 32] as const) yield { mode: "cbc", iv: "prefix", keyForm: { ...stretching, salt } };
 }
@@ -65,10 +66,11 @@ function paddingOf(block: Buffer): AesSpec["padding"] {
 const SAMPLE = 32 * BLOCK;
 
 /** The common schemes under which the start of the bytes decrypts to something that `isPlausible` accepts. */
-export function* aesGuesses(bytes: Buffer, context: LayerContext): Generator<AesSpec> {
+function* aesGuesses(bytes: Buffer, context: LayerContext): Generator<AesSpec> {
   if (!context.key || looksLikeText(bytes)) return;
-  for (const scheme of schemes(bytes, context.key, context.ivPaths ?? [])) {
+  for (const scheme of schemes(bytes, context.key, context)) {
     const spec: AesSpec = { type: "aes", ...scheme };
+    if (isPadded(spec) && bytes.length % BLOCK) continue;
     const setup = attempt(() => setUp(bytes, spec, context));
     if (setup instanceof SaveError) continue;
     const padding = isPadded(spec) ? paddingOf(lastBlock(setup)) : "pkcs7";
@@ -78,14 +80,6 @@ export function* aesGuesses(bytes: Buffer, context: LayerContext): Generator<Aes
     const start = createDecipheriv(cipher, key, iv).setAutoPadding(false).update(sample);
     if (data.length <= BLOCK || context.isPlausible?.(start)) yield padding === "pkcs7" ? spec : { ...spec, padding };
   }
-}
-
-/** True if some key decrypts all but the first block to text, as happens when only the IV is wrong. */
-export function lacksOnlyIv(bytes: Buffer, context: LayerContext): boolean {
-  return [...keyings(context.key ?? "")].some((keying) => {
-    const opened = attempt(() => unwrapAes(bytes, { type: "aes", mode: "cbc", iv: "prefix", ...keying }, context));
-    return !(opened instanceof SaveError) && opened.inner.length >= BLOCK && looksLikeText(opened.inner);
-  });
 }
 
 export const aes: Layer<AesSpec> = { guesses: aesGuesses, unwrap: unwrapAes };

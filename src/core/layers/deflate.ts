@@ -2,7 +2,7 @@ import { constants, deflateRawSync, deflateSync, gunzipSync, gzipSync, inflateRa
 import { MAX_BYTES, tooLarge } from "../limits";
 import { attempt, SaveError } from "../problem";
 import { cutShort, damaged, type Layer, startsWith } from "./layer";
-import { looksScrambled } from "./looks";
+import { looksLikeText, looksPlain } from "./looks";
 
 /** One compression in its three dresses. */
 const FORMS = {
@@ -38,11 +38,15 @@ export function inflate(type: DeflateSpec["type"], bytes: Buffer, limit = MAX_BY
   }
 }
 
+const MIN_START = 8;
+/** An uncompressed block states its length twice, which inflating has checked. */
+const isStored = (bytes: Buffer): boolean => (bytes[0] & 6) === 0;
+
 /** A bare stream has no signature, so the only test is whether its start unpacks to something. */
 function startsAsDeflate(bytes: Buffer): boolean {
   try {
     const start = inflateRawSync(bytes.subarray(0, 512), { finishFlush: constants.Z_SYNC_FLUSH });
-    return start.length > 1 && (!looksScrambled(start) || bytes[0] < 2);
+    return start.length >= MIN_START && (looksPlain(start) || isStored(bytes));
   } catch {
     return false;
   }
@@ -62,7 +66,7 @@ export function deflateEnd(bytes: Buffer): number | undefined {
 }
 
 export const deflate: Layer<DeflateSpec> = {
-  claims: (bytes) => startsWith(bytes, GZIP) || (bytes[0] === 0x78 && isZlib(bytes) && looksScrambled(bytes)),
+  claims: (bytes) => startsWith(bytes, GZIP) || (bytes[0] === 0x78 && isZlib(bytes) && !looksLikeText(bytes)),
 
   guesses(bytes) {
     const type = formOf(bytes);

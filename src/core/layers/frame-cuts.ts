@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
+import { crc32 } from "node:zlib";
 import { startsAsBase64 } from "./base64";
 import { deflateEnd } from "./deflate";
-import type { Field, FrameSpec, LengthField } from "./frame";
 import type { Framed } from "./layer";
-import { LENGTH_FORMS, type LengthFormName } from "./lengths";
+import { LENGTH_FORMS } from "./lengths";
 import { looksLikeText } from "./looks";
 import { zstdEnd } from "./zstd";
 
@@ -11,15 +11,15 @@ import { zstdEnd } from "./zstd";
 const MAX_END = 200;
 const DIGEST_SIZES = [32, 4, 16, 20, 64];
 const DIGEST = String.raw`([\da-fA-F]{8,128}|-?\d{6,10}|[\w+/-]{22}==|[\w+/-]{27}=|[\w+/-]{43}=|[\w+/-]{86}==)`;
-const HOLDS_DIGEST = new RegExp(DIGEST);
+export const HOLDS_DIGEST = new RegExp(DIGEST);
 const DIGEST_LINE = new RegExp(String.raw`^${DIGEST}\r?\n|\n${DIGEST}\s*$`);
 /** Never quotes or brackets, or the remains of a damaged save would pass for a frame. */
 const WORDS = /^[^"'{}[\]()]+$/;
 const SIGNATURE = /^[#@!$%<]*[A-Z][\w .:|#=;>-]*\s*$|^v?\d[\d.]*[\s|:;]+$/;
 const END_MARKER = /^\s*(([^\s\w,:])\2+|[#@!$%<_=*/-]*[A-Z][A-Z_ ]{2,}[#@!$%>_=*-]*)\s*$/;
-const DELIMITER = /[\n|#:;,.$ ]/;
+export const DELIMITER = /[\n|#:;,.$ ]/;
 
-const isText = (bytes: Buffer): boolean => isUtf8(bytes) && looksLikeText(bytes);
+export const isText = (bytes: Buffer): boolean => isUtf8(bytes) && looksLikeText(bytes);
 
 /** A line that is only a digest is more likely one than a record of the save. */
 export function hasDigestLine(bytes: Buffer): boolean {
@@ -41,6 +41,11 @@ function isEnd(end: Buffer, withoutDigest: RegExp): boolean {
   if (!isText(end)) return end.subarray(0, 16).some(Boolean);
   const text = end.toString();
   return WORDS.test(text) && (HOLDS_DIGEST.test(text) || withoutDigest.test(text));
+}
+
+/** Four bytes of a checksum are now and then all printable, and then look like stray text. */
+function isChecksumOf(body: Buffer, end: Buffer): boolean {
+  return end.length === 4 && [end.readUInt32LE(), end.readUInt32BE()].includes(crc32(body));
 }
 
 type Cut = [start: number, end: number];
@@ -71,7 +76,7 @@ function* endsFrom(bytes: Buffer, start: number): Generator<number> {
       yield end;
   }
   if (isJson || streamEnd) return;
-  for (const size of DIGEST_SIZES) if (!isText(bytes.subarray(-size))) yield bytes.length - size;
+  for (const size of DIGEST_SIZES) if (size === 4 || !isText(bytes.subarray(-size))) yield bytes.length - size;
 }
 
 function* allCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean): Generator<Cut> {
@@ -79,7 +84,7 @@ function* allCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean): Genera
   const signatureLength = /^[A-Za-z\d_]{0,16}/.exec(bytes.toString("latin1", 0, 16))?.[0].length ?? 0;
   for (let start = 0; start < Math.min(MAX_END, bytes.length); start++) {
     const [header, body] = [bytes.subarray(0, start), bytes.subarray(start)];
-    if (!isEnd(header, SIGNATURE)) continue;
+    if (!isEnd(header, SIGNATURE) && !isChecksumOf(body, header)) continue;
     const isDelimited = DELIMITER.test(header.toString("latin1", start - 1)) && isText(header);
     const followsBinary = !isText(header.subarray(-4)) && start % 4 === 0 && startsAsBase64(body.subarray(0, 32));
     // Ciphertext has no look of its own, but comes in whole blocks after a signature or a digest.
@@ -98,74 +103,10 @@ export function* frameCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean
   for (const [start, end] of allCuts(bytes, startsBody)) {
     const [header, body, trailer] = [bytes.subarray(0, start), bytes.subarray(start, end), bytes.subarray(end)];
     const isNew = end > start && body.length < bytes.length && !seen.has(`${start} ${end}`);
-    const isMarkerByte = trailer.length === 1 && header.length > 0;
-    if (!isNew || !(isMarkerByte || isEnd(trailer, END_MARKER))) continue;
+    const isBinary = !looksLikeText(bytes.subarray(0, Math.min(end, MAX_END)));
+    const fitsBinary = isBinary && (trailer.length === 4 || (trailer.length === 1 && start > 0));
+    if (!isNew || !(fitsBinary || isEnd(trailer, END_MARKER) || isChecksumOf(body, trailer))) continue;
     if (seen.add(`${start} ${end}`).size > MAX_CUTS) return;
     yield { header, body, trailer };
   }
-}
-
-/** The frame that a cut stands for, with every field that states a length, since those must follow an edit. */
-export function describeFrame(cut: Framed, content: Buffer): FrameSpec {
-  const [header, trailer] = [fieldsOf(cut, "header", content), fieldsOf(cut, "trailer", content)];
-  return { type: "frame", ...(header.length && { header }), ...(trailer.length && { trailer }) };
-}
-
-function fieldsOf(cut: Framed, side: "header" | "trailer", content: Buffer): Field[] {
-  const end = cut[side];
-  const text = isText(end) ? end.toString("latin1") : undefined;
-  if (text !== undefined && side === "trailer") return textTrailer(end.toString());
-  const fields: Field[] = [];
-  let kept = 0;
-  const keepUpTo = (at: number): void => {
-    if (at > kept) fields.push(...(text === undefined ? [{ keep: at - kept }] : textHeader(text.slice(kept, at))));
-  };
-  for (let at = 0; at < end.length; at++) {
-    const isWord = text !== undefined && /^\d+\b/.test(text.slice(at)) && !/\w/.test(text[at - 1] ?? "");
-    const forms: LengthFormName[] = text === undefined ? binaryForms(end.length - at, side) : isWord ? ["decimal"] : [];
-    const found = forms.map((form) => lengthAt(cut, side, at, form, content)).find(Boolean);
-    if (!found) continue;
-    keepUpTo(at);
-    fields.push(found.field);
-    kept = at + found.size;
-    at = kept - 1;
-  }
-  keepUpTo(end.length);
-  return fields;
-}
-
-/** A short form would match by chance, so it counts only just before the body. */
-function binaryForms(bytesLeft: number, side: "header" | "trailer"): LengthFormName[] {
-  const short: LengthFormName[] = bytesLeft === 2 ? ["u16le", "u16be", "varint"] : ["varint"];
-  return side === "header" && bytesLeft <= 4 ? ["u32le", "u32be", ...short] : ["u32le", "u32be"];
-}
-
-function lengthAt(cut: Framed, side: "header" | "trailer", at: number, form: LengthFormName, content: Buffer) {
-  const { header, body, trailer } = cut;
-  const read = LENGTH_FORMS[form].read(cut[side].subarray(at));
-  if (!read) return undefined;
-  const after = header.length - at - read.size;
-  if (form === "varint" && after) return undefined;
-  const plus = read.value - body.length;
-  const counted = [trailer.length, header.length + trailer.length, after, after + trailer.length];
-  let field: LengthField | undefined;
-  if (plus === 0) field = { length: form };
-  else if (read.value === content.length) field = { length: form, of: "content" };
-  else if (plus > 0 && form.startsWith("u32") && counted.includes(plus)) field = { length: form, plus };
-  return field && { field, size: read.size };
-}
-
-/** By its delimiters, since a number in it may be longer in the next save. */
-function textHeader(text: string): Field[] {
-  const last = text[text.length - 1];
-  if (!DELIMITER.test(last)) return [{ keep: text.length }];
-  return Array.from({ length: text.split(last).length - 1 }, () => ({ until: last }));
-}
-
-function textTrailer(text: string): Field[] {
-  if (!text) return [];
-  if (!HOLDS_DIGEST.test(text)) return [{ text }];
-  const first = text[0];
-  if (!DELIMITER.test(first) && first !== "\r") return [{ keep: Buffer.byteLength(text) }];
-  return Array.from({ length: text.split(first).length - 1 }, () => ({ until: first }));
 }

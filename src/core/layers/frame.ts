@@ -88,6 +88,12 @@ export const frame: Layer<FrameSpec> = {
       inner: body,
       label: [header.length && "header", trailer.length && "trailer"].filter(Boolean).join(" and "),
       wrap: (inner, content) => joined(around(inner, content)),
+      doubt(inner, { before, after }) {
+        const isOpen = [...header, ...trailer].some(({ field }) => "length" in field && !field.of);
+        return isOpen && body.length === before.length && inner.length !== after.length
+          ? 'The save was as long packed as unpacked, so its length field may count either. Give "of" in the profile.'
+          : undefined;
+      },
       frame: {
         stored: { body, ...ends(({ bytes }) => bytes) },
         unexplained: ends(({ field, bytes }) =>

@@ -11,8 +11,8 @@ const MAGIC = Buffer.from("GDEC");
 const [BLOCK, MD5_SIZE, KEY_SIZE] = [16, 16, 32];
 const GODOT_4 = { md5At: 4, lengthAt: 20, dataAt: 44, cipher: "aes-256-cfb", hasIv: true };
 const GODOT_3 = { md5At: 8, lengthAt: 24, dataAt: 32, cipher: "aes-256-ecb", hasIv: false };
-/** A password first; then the ways in which a game may have made the key for `open_encrypted`. */
-const KEY_FORMS: KeyForm[] = ["md5-hex", "hex", "text", "base64", "sha256"];
+/** `md5-hex` is a password's; the others are ways in which a game may have made the key for `open_encrypted`. */
+const KEY_FORMS: KeyForm[] = ["hex", "md5-hex", "text", "base64", "sha256"];
 const REPLACEMENT = Buffer.from("\ufffd");
 
 const paddedSize = (length: number): number => Math.ceil(length / BLOCK) * BLOCK;
@@ -32,7 +32,7 @@ export const godotEncrypted: Layer<GodotEncryptedSpec> = {
     const iv = hasIv ? bytes.subarray(dataAt - BLOCK, dataAt) : null;
 
     // The empty password is a valid one, and cannot be given in the environment.
-    const keys = [...KEY_FORMS.map((form) => keyBytes(secret ?? "", form)), keyBytes("", KEY_FORMS[0])];
+    const keys = [...KEY_FORMS.map((form) => keyBytes(secret ?? "", form)), keyBytes("", "md5-hex")];
     for (const key of keys) {
       if (key?.length !== KEY_SIZE) continue;
       const decipher = createDecipheriv(cipher, key, iv).setAutoPadding(false);

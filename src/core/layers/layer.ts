@@ -13,7 +13,7 @@ export interface Unwrapped {
   /** `content` is the save with every layer off. */
   wrap(inner: Buffer, content: Buffer): Buffer;
   /** Why the game might not unwrap `inner` again, if the file left open how to wrap it. */
-  doubt?(inner: Buffer): string | undefined;
+  doubt?(inner: Buffer, content: { before: Buffer; after: Buffer }): string | undefined;
 }
 
 export interface Framed {
@@ -37,6 +37,8 @@ export interface LayerContext {
   ivPaths?: readonly string[];
   /** While guessing: whether bytes that start so could be a save or another layer. */
   isPlausible?(start: Buffer): boolean;
+  /** While guessing: whether there is time left for key derivations that are slow by design. */
+  mayStretch?(): boolean;
 }
 
 export interface Layer<Spec> {

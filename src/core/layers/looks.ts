@@ -12,7 +12,7 @@ export function looksLikeText(bytes: Buffer): boolean {
   }
 }
 
-export function zeroFraction(bytes: Buffer): number {
+function zeroFraction(bytes: Buffer): number {
   const sample = bytes.subarray(0, SAMPLE);
   return sample.filter((byte) => byte === 0).length / sample.length;
 }
@@ -20,4 +20,9 @@ export function zeroFraction(bytes: Buffer): number {
 /** Neither text nor plain binary data, which is full of zeros. */
 export function looksScrambled(bytes: Buffer): boolean {
   return bytes.length >= 16 && !looksLikeText(bytes) && zeroFraction(bytes) < 0.15;
+}
+
+/** Text, or binary data that starts with small numbers. Random bytes nearly never pass. */
+export function looksPlain(bytes: Buffer): boolean {
+  return looksLikeText(bytes) || zeroFraction(bytes.subarray(0, 16)) >= 0.25;
 }

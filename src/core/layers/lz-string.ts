@@ -36,7 +36,7 @@ const FORMS = {
     pack: LZString.compressToEncodedURIComponent,
   },
   utf16: {
-    start: /^[\xc2-\xe8][\x80-\xbf]/,
+    start: /^([\xc2-\xe8][\x80-\xbf]{1,2}[ -\x7f]?){6}/,
     bits: 15,
     bitsOf: (character) => character.charCodeAt(0) - 32,
     unpack: LZString.decompressFromUTF16,

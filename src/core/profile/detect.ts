@@ -1,6 +1,5 @@
 import { diagnose } from "../document/diagnose";
 import { unwrap } from "../layers";
-import { lacksOnlyIv } from "../layers/aes-schemes";
 import { startOfText } from "../layers/byte-order-mark";
 import { blamingKey, KeyError, missingKey, type Unwrapped } from "../layers/layer";
 import { looksScrambled } from "../layers/looks";
@@ -102,17 +101,17 @@ function unknownFormat(): SaveError {
   );
 }
 
-function unrecognised({ bytes }: Peeled, key?: string): SaveError {
+function unrecognised({ bytes, layers }: Peeled, key?: string): SaveError {
+  const innermost = layers.at(-1);
+  // With the wrong IV, all but the first block decrypts.
+  if (innermost?.type === "aes" && innermost.mode === "cbc" && innermost.iv === "prefix") {
+    const reason = "the key fits AES-CBC, but the first block probably needs an IV that the file lacks";
+    return new SaveError(reason, `Give the game's IV under "layers" in the profile`, { offset: 0 });
+  }
   const damage = diagnose(bytes);
   if (damage || !looksScrambled(bytes)) return damage ?? unknownFormat();
   if (key === undefined)
     return missingKey("this is not a save in a format that Savewright knows, unless it is encrypted");
-  if (lacksOnlyIv(bytes, { key })) {
-    const remedy = 'Give the game\'s IV under "layers" in the profile';
-    return new KeyError("the key fits AES-CBC, but the first block needs an IV that the file lacks", remedy, {
-      offset: 0,
-    });
-  }
   return new KeyError(
     "the save looks encrypted, but the key does not open it with any common scheme",
     'Check the key; if it is right, give the scheme under "layers" in the profile, or restore a backup',

@@ -10,8 +10,6 @@ export interface Format extends Structure {
   name?: string;
   /** Null if the game is known to have none. */
   checksum?: Recipe | null;
-  /** The recipe was found by trying, so others may explain the save as well. */
-  checksumIsFound?: boolean;
   onMismatch?: "refuse" | "warn" | { refuseIf: string };
   /** The types without which the game refuses a save. */
   expect?: Record<string, "Dictionary" | "Array" | "String" | "number" | "number?">;
@@ -31,7 +29,7 @@ export interface Migration {
 }
 
 /** One item of a profile's `saves`. What it leaves out comes from the built-in profile that it extends. */
-export interface ProfileEntry extends Partial<Omit<Format, "id" | "checksumIsFound">> {
+export interface ProfileEntry extends Partial<Omit<Format, "id">> {
   files: string[];
   extends?: string;
 }

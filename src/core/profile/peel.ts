@@ -1,9 +1,11 @@
 import { type Content, readContent } from "../document/content";
+import { diagnose } from "../document/diagnose";
 import { LAYERS, type LayerSpec, unwrap } from "../layers";
 import { unwrapMarkedText } from "../layers/byte-order-mark";
-import { describeFrame, frameCuts, hasDigestLine, mayHoldDigest } from "../layers/frame-cuts";
+import { frameCuts, hasDigestLine, mayHoldDigest } from "../layers/frame-cuts";
+import { describeFrame } from "../layers/frame-fields";
 import { blamingKey, type Layer, type LayerContext } from "../layers/layer";
-import { looksLikeText, zeroFraction } from "../layers/looks";
+import { looksLikeText, looksPlain } from "../layers/looks";
 import { attempt, Damage, SaveError } from "../problem";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import type { Syntax } from "../syntax/syntax";
@@ -31,33 +33,40 @@ export interface PeelOptions extends LayerContext {
 interface Step {
   depth: number;
   isGuess: boolean;
-  /** Directly inside a frame, or a layer that would undo itself. */
-  under?: LayerSpec["type"];
+  isInFrame?: boolean;
+  /** Inside a cipher whose key may be wrong, where trying the key again would only multiply the guesses. */
+  isUnproved?: boolean;
 }
 
 const MAX_LAYERS = 8;
-const MAX_STEPS = 600;
+const [MAX_STEPS, MAX_STRETCHES] = [300, 3];
 const LAST_RESORT: SyntaxName = "json";
 const SYNTAX_NAMES = Object.keys(SYNTAXES) as SyntaxName[];
 
 const resembles = (name: SyntaxName, bytes: Buffer): boolean => !!(SYNTAXES[name] as Syntax).resembles?.(bytes);
 const startsBody = (bytes: Buffer): boolean =>
   LAYERS.some((layer) => layer.claims?.(bytes)) ||
-  /^\s*(\{\s*"|\[\s*[[{])/.test(bytes.toString("latin1", 0, 16)) ||
+  /^(\{\s*"|\[\s*[[{])/.test(bytes.toString("latin1", 0, 16)) ||
   SYNTAX_NAMES.some((name) => !SYNTAXES[name].marks && resembles(name, bytes));
 
 /** Whether bytes that start so may be rightly decrypted. Random bytes nearly never pass. */
 function isPlausible(start: Buffer): boolean {
-  if (looksLikeText(start) || zeroFraction(start.subarray(0, 16)) >= 0.25) return true;
-  return LAYERS.some((layer) => [...layer.guesses(start, {})].length > 0);
+  return looksPlain(start) || LAYERS.some((layer) => [...layer.guesses(start, {})].length > 0);
 }
 
 /** Finds the layers and syntax of some bytes, by trying whatever they look like until a syntax reads them. */
 export function peel(bytes: Buffer, options: PeelOptions): Peeled {
-  return new Search({ ...options, isPlausible }).run(bytes, { depth: 0, isGuess: false });
+  let stretchesLeft = MAX_STRETCHES;
+  return new Search({ ...options, isPlausible, mayStretch: () => stretchesLeft-- > 0 }).run(bytes, {
+    depth: 0,
+    isGuess: false,
+  });
 }
 
 const rank = ({ content, error }: Peeled): number => (content ? 2 : error ? 1 : 0);
+/** Hex or Base64 can happen to be one long number. */
+const holdsValues = (peeled: Peeled): peeled is Peeled & { content: Content } =>
+  !!peeled.content && (isContainer(peeled.content.parsed.root) || !peeled.content.syntax.marks);
 const inside = (spec: LayerSpec, inner: Peeled): Peeled => ({ ...inner, layers: [spec, ...inner.layers] });
 
 class Search {
@@ -67,17 +76,17 @@ class Search {
 
   run(bytes: Buffer, step: Step): Peeled {
     let best: Peeled = { layers: [], bytes, error: foreignFormat(bytes) };
-    if (best.error || this.stepsLeft-- <= 0) return best;
+    if (best.error || diagnose(bytes) || this.stepsLeft-- <= 0) return best;
     const mayUnwrap = this.options.layers !== false && step.depth < MAX_LAYERS;
-    const mayCut = mayUnwrap && this.options.frames !== false && step.under !== "frame";
+    const mayCut = mayUnwrap && this.options.frames !== false && !step.isInFrame;
     const claimant = mayUnwrap ? LAYERS.find((layer) => layer.claims?.(bytes)) : undefined;
     if (!claimant) {
       const framed = mayCut && hasDigestLine(bytes) ? this.framed(bytes, step) : undefined;
       if (framed) return framed;
       best = this.read(bytes, step);
-      if (best.content && !mayHaveTrailer(best.content)) return best;
+      if (holdsValues(best) && !mayHaveTrailer(best.content)) return best;
     }
-    for (const attempted of mayUnwrap && !best.content ? this.unwrapped(bytes, claimant, step) : []) {
+    for (const attempted of mayUnwrap && !holdsValues(best) ? this.unwrapped(bytes, claimant, step) : []) {
       if (attempted.content) return attempted;
       if (rank(attempted) > rank(best) || (rank(best) === 0 && !best.layers.length)) best = attempted;
     }
@@ -104,16 +113,18 @@ class Search {
     for (const layer of LAYERS) {
       const isClaimed = layer === claimant;
       // Bytes with a signature are not ciphertext.
-      for (const spec of layer.guesses(bytes, claimant ? {} : this.options)) {
+      for (const spec of layer.guesses(bytes, claimant || step.isUnproved ? {} : this.options)) {
         const wrapper = attempt(() => unwrap(bytes, spec, this.options));
         if (wrapper instanceof SaveError) {
           if (isClaimed) yield { layers: [spec], bytes, error: wrapper };
           continue;
         }
-        if (wrapper.needsSecret && spec.type === step.under) continue;
-        const next = { depth: step.depth + 1, isGuess: step.isGuess || !isClaimed, under: spec.type };
-        const inner = this.run(wrapper.inner, next);
         const isUnproved = wrapper.needsSecret && !wrapper.provesSecret;
+        const inner = this.run(wrapper.inner, {
+          depth: step.depth + 1,
+          isGuess: step.isGuess || !isClaimed,
+          isUnproved: step.isUnproved || isUnproved,
+        });
         // Any bytes can be run through a cipher or a bare decompressor, so that alone shows nothing.
         if (rank(inner) === 0 && (isUnproved || (!isClaimed && !looksLikeText(bytes) && !wrapper.provesSecret)))
           continue;
@@ -123,11 +134,11 @@ class Search {
   }
 
   /** `whole` is what the bytes gave uncut. If that was a save, only a digest explains them better. */
-  private framed(bytes: Buffer, { depth }: Step, whole?: Peeled): Peeled | undefined {
+  private framed(bytes: Buffer, step: Step, whole?: Peeled): Peeled | undefined {
     let failure: Peeled | undefined;
     for (const cut of frameCuts(bytes, startsBody)) {
       if (whole?.content && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
-      const inner = this.run(cut.body, { depth: depth + 1, isGuess: true, under: "frame" });
+      const inner = this.run(cut.body, { ...step, depth: step.depth + 1, isGuess: true, isInFrame: true });
       const { content } = inner;
       if (content && !mayHaveTrailer(content)) return inside(describeFrame(cut, content.bytes), inner);
       // A body that is encrypted or damaged inside says more than its frame would.

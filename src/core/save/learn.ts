@@ -1,6 +1,7 @@
 import { recipeTitle } from "../checksum/digest";
 import { rivalsOf } from "../checksum/finder";
 import { isReserialised, partsOf, type Recipe } from "../checksum/recipe";
+import { secondDigest } from "../checksum/seal";
 import { parsePath } from "../patch/path";
 import { builtIn } from "../profile/detect";
 import type { Format, ProfileEntry } from "../profile/format";
@@ -60,18 +61,23 @@ function checksumOf(best: Save, saves: readonly Save[]): Lesson {
   const matching = (checksum: Recipe): number =>
     saves.filter((save) => sealed({ ...save.format, checksum }, save.document, save.options).seal.state === "match")
       .length;
-  let [checksum, count] = [format.checksum, 0];
-  for (const candidate of candidatesFor(best, format.checksum)) {
-    const matched = matching(candidate);
-    if (matched > count) [checksum, count] = [candidate, matched];
-    if (count === saves.length) break;
-  }
-  const isBuiltIn = checksum === builtIn(format.id)?.checksum;
+  const { tentative, ...recipe } = format.checksum;
+  const around = { document: best.document, sidecars: best.options.sidecars };
+  const rivals = tentative ? rivalsOf(recipe, around, best.options.checksumKey ?? best.options.key) : [];
+  const candidates = [...pinned(recipe), recipe, ...rivals];
+  const counts = candidates.map(matching);
+  const count = Math.max(...counts);
+  const [chosen, ...others] = candidates.filter((_, index) => counts[index] === count);
+  const second = secondDigest(chosen, around);
+  const doubts = tentative ? [...(others.length ? [SEVERAL_FIT] : []), ...(second ? [second] : [])] : [];
+  const checksum = doubts.length ? { ...chosen, tentative } : chosen;
+  const isBuiltIn = chosen === recipe && !tentative;
   return {
     ...lesson(
       isBuiltIn ? {} : { checksum },
       sealed({ ...format, checksum }, best.document, best.options).seal.cause,
       ...(count < saves.length ? [`Only ${count} of the ${saves.length} saves verify under it.`] : []),
+      ...doubts,
       ...(checksum.secret ? [`The secret of the ${recipeTitle(checksum)} is not written to the profile.`] : []),
       ...(format.onMismatch ? [] : ['Add "onMismatch" to say whether the game refuses or warns of a wrong checksum.']),
     ),
@@ -79,16 +85,16 @@ function checksumOf(best: Save, saves: readonly Save[]): Lesson {
   };
 }
 
-/** Recipes that leave nothing open, so that a damaged save is signed as the good ones were. */
-function* candidatesFor({ format, document, options }: Save, recipe: Recipe): Generator<Recipe> {
+const SEVERAL_FIT =
+  'Other recipes fit these saves too, so it is marked "tentative": an edit that they sign differently needs consent.';
+
+/** The readings that a recipe leaves open, each in full, so that a damaged save is signed as the good ones were. */
+function pinned(recipe: Recipe): Recipe[] {
   const [part, ...others] = partsOf(recipe);
-  if (!others.length && isReserialised(part) && part.serialiser === "newtonsoft" && !part.layout) {
-    for (const layout of ["compact", "indented", "indented-crlf"] as const)
-      for (const blank of ["null", "omit"] as const) yield { ...recipe, covers: { ...part, blank, layout } };
-  }
-  yield recipe;
-  if (format.checksumIsFound)
-    yield* rivalsOf(recipe, { document, sidecars: options.sidecars }, options.checksumKey ?? options.key);
+  if (others.length || !isReserialised(part) || part.serialiser !== "newtonsoft" || part.layout) return [];
+  return (["compact", "indented", "indented-crlf"] as const).flatMap((layout) =>
+    (["null", "omit"] as const).map((blank) => ({ ...recipe, covers: { ...part, blank, layout } })),
+  );
 }
 
 /** The version of the save's layout before that of the game. */

@@ -1,5 +1,5 @@
-import { findRecipe, fullEffort } from "../checksum/finder";
-import { isReserialised, partsOf, type Recipe } from "../checksum/recipe";
+import { effortFor, findRecipe } from "../checksum/finder";
+import { loadsAsFloats } from "../checksum/recipe";
 import { attempt, SaveError } from "../problem";
 import type { Detected } from "../profile/detect";
 import type { Format } from "../profile/format";
@@ -9,12 +9,14 @@ import { unmetExpectations } from "./verdict";
 
 /** Above this, a save that looks like a built-in profile's is taken for one without a second search. */
 const MAX_RECONSIDERED = 2 * 1024 * 1024;
+/** Of the effort that the first search gets. */
+const SHARE = { secondLook: 0.03, neighbours: 0.3 };
 
 /** Opens bytes in the format detected, and finds the checksum recipe if nothing states one. */
 export function openDetected({ format, otherwise }: Detected, bytes: Buffer, options: OpenOptions): Save {
   const save = withFoundRecipe(openAs(format, bytes, options));
   if (!otherwise || options.entry?.checksum !== undefined || !isInDoubt(save)) return save;
-  const other = attempt(() => withFoundRecipe(openAs(otherwise(), bytes, options), false));
+  const other = attempt(() => withFoundRecipe(openAs(otherwise(), bytes, options), true));
   if (other instanceof SaveError) return save;
   const hasOtherDigest = save.seal.state === "absent" && other.seal.state === "unknown";
   const isOtherGame = other.seal.state === "match" && (save.seal.state === "match" || differ(format, other.format));
@@ -32,30 +34,25 @@ function isInDoubt(save: Save): boolean {
   return save.seal.state !== "match" || (!save.options.entry && unmetExpectations(save).length > 0);
 }
 
-function withFoundRecipe(save: Save, asksNeighbours = true): Save {
+function withFoundRecipe(save: Save, isSecondLook = false): Save {
   const { document, format, options, seal } = save;
   if (format.checksum !== undefined) return save;
   const key = options.checksumKey ?? options.key;
   const around = { document, sidecars: options.sidecars };
-  let checksum = findRecipe(around, key);
-  if (!checksum && asksNeighbours && seal.state === "unknown") {
+  let checksum = findRecipe(around, key, effortFor(around, isSecondLook ? SHARE.secondLook : 1));
+  if (!checksum && !isSecondLook && seal.state === "unknown") {
     // A save that was changed by hand verifies under no recipe, but its backups may.
-    const effort = fullEffort(around);
+    const effort = effortFor(around, SHARE.neighbours);
     for (const example of examplesFor(format, options)) {
       checksum = findRecipe(example, key, effort);
       if (checksum || effort.isSpent) break;
     }
   }
   if (!checksum) return save;
-  const learned: Format = { ...format, checksum, checksumIsFound: true };
+  const learned: Format = { ...format, checksum: { ...checksum, tentative: true } };
   const result =
-    showsGodot(checksum) && !document.scope.rules.numbersAlike && document.parsed instanceof JsonDocument
+    loadsAsFloats(checksum) && !document.scope.rules.numbersAlike && document.parsed instanceof JsonDocument
       ? openAs({ numbersAlike: true, ...learned }, save.bytes, options)
       : sealed(learned, document, options);
   return result.seal.state === "absent" ? save : result;
-}
-
-/** Godot reads every JSON number as a float. */
-function showsGodot(recipe: Recipe): boolean {
-  return partsOf(recipe).some((part) => isReserialised(part) && part.serialiser === "godot" && !part.numbers);
 }

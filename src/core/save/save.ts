@@ -39,7 +39,6 @@ export function sealed(format: Format, document: Document, options: OpenOptions,
     document,
     sidecars,
     key: options.checksumKey ?? options.key,
-    isFound: format.checksumIsFound,
     examples: () => examplesFor(format, options),
   });
   return { bytes: document.bytes, root: document.root, format, document, seal, options };
