@@ -176,6 +176,12 @@ test("where the game serialises its own types, a float or a new key is not writt
   expect(add(save, "/extra", "1").concerns).toContainEqual(expect.objectContaining({ kind: "edit", path: "/extra" }));
 });
 
+test("where the game escapes more than JSON requires, such text is not written without a word", async () => {
+  const text = (checksum) => json({ name: "Zoë", gold: 1, checksum }).replace("ë", "\\u00eb");
+  const save = await open(text(sha256(text())));
+  expect([set(save, "/name", '"my ann"').concerns, set(save, "/name", '"é é"').concerns.length]).toEqual([[], 1]);
+});
+
 describe("another game's body and sha256", () => {
   const native = '{"args":["s:gold","i:5"],"type":"Dictionary"}';
   test.each([

@@ -10,6 +10,8 @@ export interface Format extends Structure {
   name?: string;
   /** Null if the game is known to have none. */
   checksum?: Recipe | null;
+  /** The recipe was found on opening, and no profile states it. */
+  checksumIsFound?: boolean;
   onMismatch?: "refuse" | "warn" | { refuseIf: string };
   /** The types without which the game refuses a save. */
   expect?: Record<string, "Dictionary" | "Array" | "String" | "number" | "number?">;
@@ -29,7 +31,7 @@ export interface Migration {
 }
 
 /** One item of a profile's `saves`. What it leaves out comes from the built-in profile that it extends. */
-export interface ProfileEntry extends Partial<Omit<Format, "id">> {
+export interface ProfileEntry extends Partial<Omit<Format, "id" | "checksumIsFound">> {
   files: string[];
   extends?: string;
 }

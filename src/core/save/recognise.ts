@@ -49,7 +49,7 @@ function withFoundRecipe(save: Save, isSecondLook = false): Save {
     }
   }
   if (!checksum) return save;
-  const learned: Format = { ...format, checksum: { ...checksum, tentative: true } };
+  const learned: Format = { ...format, checksum: { ...checksum, tentative: true }, checksumIsFound: true };
   const result =
     loadsAsFloats(checksum) && !document.scope.rules.numbersAlike && document.parsed instanceof JsonDocument
       ? openAs({ numbersAlike: true, ...learned }, save.bytes, options)

@@ -116,14 +116,14 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
   }
 }
 
-function editConcerns({ format, seal, root: before }: Save, root: Value, signed: Signed): Concern[] {
+function editConcerns({ format, seal, document, root: before }: Save, root: Value, signed: Signed): Concern[] {
   const part = typedPart(format.checksum);
   if (!part) return [];
   const [carried, computed] = [root, signed.root].map((each) => seal.path && valueAt(each, seal.path));
   // Content that brings its own right digest was signed by the game, not edited.
   if (signed.root !== root && carried && computed && sameValue(carried, computed)) return [];
   const concerns: Concern[] = [];
-  for (const doubt of respellableEdits(part, before, root)) {
+  for (const doubt of respellableEdits(part, document.parsed, before, root)) {
     if (seal.path && doubt.path === pointerOf(seal.path)) continue;
     if (concerns.length === MAX_LISTED_EDITS)
       return [...concerns, { kind: "edit", severity: "warning", message: "There are more edits like these." }];
