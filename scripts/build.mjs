@@ -11,21 +11,44 @@ const common = { bundle: true, minify: true, logLevel: "warning", outdir: "dist"
 // jsonc-parser's CommonJS build cannot be bundled.
 const forNode = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
+/** What few runs need gets a file of its own, which is not even read until then. */
+const ON_DEMAND = {
+  "@hpcc-js/wasm-zstd": "zstd",
+  "quickjs-emscripten-core": "quickjs",
+  "@jitl/quickjs-singlefile-cjs-release-sync": "quickjs-engine",
+};
+const asSeparateFiles = (files) => ({
+  name: "separate-files",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ path }) =>
+      files[path] ? { path: `./${files[path]}.js`, external: true } : undefined,
+    ),
+});
+const libraries = Object.fromEntries(Object.entries(ON_DEMAND).map(([name, file]) => [name, `lib-${file}`]));
+const forOurCode = {
+  ...forNode,
+  supported: { "dynamic-import": false },
+  external: ["vscode"],
+  plugins: [asSeparateFiles(libraries)],
+};
+
 await Promise.all([
-  build({ ...forNode, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } }),
-
+  build({ ...forNode, entryPoints: Object.entries(libraries).map(([name, file]) => ({ in: name, out: file })) }),
   build({
-    ...forNode,
-    entryPoints: { extension: "src/extension/main.ts", worker: "src/session/worker.ts" },
-    external: ["vscode"],
+    ...forOurCode,
+    entryPoints: { cli: "src/cli/main.ts" },
+    banner: { js: "#!/usr/bin/env node" },
+    plugins: [asSeparateFiles({ "./commands": "cli-commands" })],
   }),
-
   build({
-    ...common,
-    entryPoints: { webview: "webview/main.tsx" },
-    loader: { ".ttf": "file" },
-    assetNames: "[name]",
+    ...forOurCode,
+    entryPoints: {
+      "cli-commands": "src/cli/commands.ts",
+      extension: "src/extension/main.ts",
+      worker: "src/session/worker.ts",
+    },
   }),
+  build({ ...common, entryPoints: { webview: "webview/main.tsx" }, loader: { ".ttf": "file" }, assetNames: "[name]" }),
   writeProfileSchema(),
 ]);
 chmodSync("dist/cli.js", 0o755);

@@ -12,7 +12,13 @@ const RUNS = 5;
 
 function loadSession() {
   const outfile = join(FOLDER, "session.cjs");
-  buildSync({ entryPoints: ["src/session/document-api.ts"], bundle: true, platform: "node", mainFields: ["module", "main"], outfile });
+  buildSync({
+    entryPoints: ["src/session/document-api.ts"],
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    outfile,
+  });
   return createRequire(import.meta.url)(outfile);
 }
 
@@ -43,7 +49,11 @@ export async function measureCore(megabytes, seed) {
     const [load, save] = [bench.load_ms ?? bench.loadMs, bench.save_ms ?? bench.saveMs];
     const library = Math.min(
       await libraryTime(file, parseLossless, (root) => root.body),
-      await libraryTime(file, parseTree, (root) => root.children.find(({ children }) => children[0].value === "body")?.children[1].value),
+      await libraryTime(
+        file,
+        parseTree,
+        (root) => root.children.find(({ children }) => children[0].value === "body")?.children[1].value,
+      ),
     );
     const open = await medianOf(RUNS, async () => {
       const api = documentApi(() => undefined);
@@ -64,7 +74,9 @@ export async function measureCore(megabytes, seed) {
   }
   rmSync(join(FOLDER, "home"), { recursive: true, force: true });
   const all = Object.values(rows);
-  rows["geometric mean"] = Object.fromEntries(Object.keys(all[0]).map((column) => [column, geometricMean(all.map((row) => row[column]))]));
+  rows["geometric mean"] = Object.fromEntries(
+    Object.keys(all[0]).map((column) => [column, geometricMean(all.map((row) => row[column]))]),
+  );
   const version = await medianOf(11, () => node("dist/cli.js", "--version"));
   return { rows, version: version / startUp };
 }

@@ -8,10 +8,21 @@ import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 async function timeInView(_body, { key, ctrlKey, scrollBy }) {
   const tree = document.querySelector("[role=tree]");
   const target = document.activeElement;
-  const changed = new Promise((resolve) => new MutationObserver(resolve).observe(tree, { subtree: true, childList: true, characterData: true }));
+  const changed = new Promise((resolve) =>
+    new MutationObserver(resolve).observe(tree, { subtree: true, childList: true, characterData: true }),
+  );
   const start = performance.now();
   if (scrollBy) tree.scrollTop += scrollBy;
-  else target.dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey, keyCode: key.toUpperCase().charCodeAt(0), code: `Key${key.toUpperCase()}`, bubbles: true }));
+  else
+    target.dispatchEvent(
+      new KeyboardEvent("keydown", {
+        key,
+        ctrlKey,
+        keyCode: key.toUpperCase().charCodeAt(0),
+        code: `Key${key.toUpperCase()}`,
+        bubbles: true,
+      }),
+    );
   await changed;
   await new Promise(requestAnimationFrame);
   return performance.now() - start;
@@ -70,7 +81,18 @@ async function measureSave(code, file) {
     await view.getByRole("textbox", { name: "Find keys and values" }).fill("item_17");
     await view.locator(".count", { hasText: /of|No results/ }).waitFor();
   });
-  const sizes = await milliseconds(() => view.getByRole("button", { name: "Sizes" }).click().then(() => view.locator(".tile").first().waitFor()));
+  const sizes = await milliseconds(() =>
+    view
+      .getByRole("button", { name: "Sizes" })
+      .click()
+      .then(() => view.locator(".tile").first().waitFor()),
+  );
   await code.palette("View: Close All Editors");
-  return { open, ...Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)])), save, find, sizes };
+  return {
+    open,
+    ...Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)])),
+    save,
+    find,
+    sizes,
+  };
 }

@@ -7,7 +7,10 @@ buildPackage();
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, seed ${seed}`);
 
 function show(title, rows) {
-  const rounded = (row) => Object.fromEntries(Object.entries(row).map(([name, number]) => [name, Number(number.toPrecision(number < 100 ? 2 : 3))]));
+  const rounded = (row) =>
+    Object.fromEntries(
+      Object.entries(row).map(([name, number]) => [name, Number(number.toPrecision(number < 100 ? 2 : 3))]),
+    );
   console.log(`\n${title}`);
   console.table(Object.fromEntries(Object.entries(rows).map(([name, row]) => [name, rounded(row)])));
 }

@@ -11,7 +11,10 @@ const unity = (shape) => ({ shape, game: "unity", options: ["--runtime", "mono"]
 export const SHAPES = [...["entities", "tiles", "text", "packed"].map(godot), ...["world", "floats"].map(unity)];
 
 export function referee({ game, options }, ...args) {
-  return execFileSync(join(REFERENCE, "games", game, "referee"), [...options, ...args], { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"] });
+  return execFileSync(join(REFERENCE, "games", game, "referee"), [...options, ...args], {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "ignore"],
+  });
 }
 
 /** A save that the reference game wrote, made on first use. */
@@ -23,7 +26,8 @@ export function saveOf(shape, megabytes, seed) {
 }
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-export const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
+export const geometricMean = (numbers) =>
+  Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
 
 export async function milliseconds(action) {
   const start = performance.now();

@@ -48,7 +48,7 @@ function valuesInUse(root: Value, path: Path): string[] | undefined {
   const records = locate(root, path.slice(0, -2)).value as Container;
   const texts = new Set<string>();
   for (let index = 0; index < Math.min(records.entries.length, CHOICE_SAMPLE); index++) {
-    const record = records.entries.at(index).value;
+    const record = records.entries.valueAt(index);
     const member = record.kind === "dict" ? valueAt(record, path.slice(-1)) : undefined;
     if (member?.kind === "text" && member.text.length <= LONG_LINE) texts.add(member.text);
   }

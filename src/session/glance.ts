@@ -14,7 +14,7 @@ export function glance(value: Value, room: number): string {
   for (; index < entries.length && text.length < room && !(type === BYTES && index === MAX_BYTES); index++) {
     const name = kind === "dict" ? `${printable(shorten(keyName(entries.keyAt(index) as Value, type.key), 40))}: ` : "";
     text += `${index ? ", " : ""}${name}`;
-    text += glance(entries.at(index).value, room - text.length - 2);
+    text += glance(entries.valueAt(index), room - text.length - 2);
   }
   return `${open}${text}${index < entries.length ? (index ? ", …" : "…") : ""}${close}`;
 }

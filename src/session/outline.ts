@@ -108,7 +108,7 @@ export class Outline {
         to = Math.min(from + step, to);
         this.expanded.add(rangeId(id, from, step));
       }
-      [id, value] = [childPath(id, value, index), value.entries.at(index).value];
+      [id, value] = [childPath(id, value, index), value.entries.valueAt(index)];
     }
     return id;
   }

@@ -112,7 +112,7 @@ function appearance(value: Value, name: string): Appearance {
   const { fields } = value.type;
   if (fields && fields.length <= MAX_PARTS) {
     const parts = fields.map((field, index) => {
-      const part = value.entries.at(index).value;
+      const part = value.entries.valueAt(index);
       return { name: field, text: isNumber(part) ? part.text : preview(part, 20) };
     });
     return {

@@ -274,3 +274,26 @@ describe("bad input", () => {
       ]);
   });
 });
+
+test.each([
+  ["lists", (inside) => `${"[".repeat(1024)}${inside}${"]".repeat(1024)}`, "/0"],
+  ["objects", (inside) => `${'{"a":'.repeat(1024)}${inside}${"}".repeat(1024)}`, "/a"],
+])("%s nested 1,024 deep work everywhere, and past the limit are refused", (_, nested, step) => {
+  const { run, read, write } = project({
+    "a.sav": nested(1),
+    "empty.sav": "{}",
+    "deep.sav": nested("[".repeat(100_000)),
+  });
+  write("a.json", run("decode", "a.sav").stdout.replace("1", "2"));
+  const commands = [
+    ["encode", "a.json", "--like", "a.sav", "-o", "b.sav"],
+    ["encode", "a.json", "--like", "empty.sav", "--retype", "-o", "c.sav"],
+    ["set", "a.sav", step.repeat(1024), "3"],
+    ["check", "a.sav"],
+    ["size", "a.sav"],
+  ];
+  expect(commands.map((args) => run(...args).status)).toEqual([0, 0, 0, 0, 0]);
+  expect(["a.sav", "b.sav", "c.sav"].map((name) => read(name).toString())).toEqual([nested(3), nested(2), nested(2)]);
+  expect(run("diff", "a.sav", "b.sav").stdout).toContain("3 → 2");
+  expect(run("decode", "deep.sav")).toMatchObject({ status: 1, stderr: expect.stringContaining("limit of 1,100") });
+});

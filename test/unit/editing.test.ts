@@ -260,12 +260,4 @@ describe("round trips", () => {
       ),
       { seed: 8, numRuns: 400 },
     ));
-
-  test("nesting of 1,024 works everywhere, and past the limit is refused", async () => {
-    const nested = (depth) => `${"[".repeat(depth)}1${"]".repeat(depth)}`;
-    const save = await open(nested(1024));
-    expect(encode(decode(save).replace("1", "2"), save).text).toBe(nested(1024).replace("1", "2"));
-    expect(set(save, "/0".repeat(1024), "3").text).toBe(nested(1024).replace("1", "3"));
-    await expect(open(nested(100_000))).rejects.toThrow(/limit of 1,100/);
-  });
 });

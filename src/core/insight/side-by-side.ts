@@ -37,7 +37,7 @@ export function sideBySide({ before, after, isHidden }: Comparison, fold: boolea
     const [left, right]: Member[][] = [[], []];
     const member = (container: Container, index: number): Member => [
       entryName(container, index),
-      toJson(container.entries.at(index).value, container.type.item),
+      toJson(container.entries.valueAt(index), container.type.item),
     ];
     const [paired, isAdded, gone] = [
       new Map(pairs.map((pair) => [pair.after, pair])),
@@ -62,10 +62,10 @@ export function sideBySide({ before, after, isHidden }: Comparison, fold: boolea
       passRemoved();
       const pair = paired.get(index);
       if (!isAdded.has(index) && !pair?.moved) oldIndex++;
-      const [oldChild, child] = pair ? [old.entries.at(pair.before).value, value.entries.at(index).value] : [];
+      const [oldChild, child] = pair ? [old.entries.valueAt(pair.before), value.entries.valueAt(index)] : [];
       const isUnchanged = !isAdded.has(index) && (!oldChild || !child || sameSource(oldChild, child));
       // The plain members of a small record say which record it is.
-      if (fold && isUnchanged && (value.entries.length > SMALL_RECORD || isContainer(value.entries.at(index).value))) {
+      if (fold && isUnchanged && (value.entries.length > SMALL_RECORD || isContainer(value.entries.valueAt(index)))) {
         unchanged++;
         continue;
       }

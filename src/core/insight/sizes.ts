@@ -116,7 +116,7 @@ function tallyOf(root: Value, pattern: Path, depth: number): Tally {
       if (child) visit(child, rest.slice(1), place.named(rest[0]));
     } else if (isContainer(value)) {
       for (let index = 0; index < value.entries.length; index++)
-        visit(value.entries.at(index).value, rest.slice(1), place.child(value, index));
+        visit(value.entries.valueAt(index), rest.slice(1), place.child(value, index));
     }
   };
   visit(root, pattern, Place.ROOT);

@@ -100,7 +100,7 @@ class Patcher {
     const index = isContainer(value) ? findChild(value, segment, site) : undefined;
     if (!isContainer(value) || index === undefined)
       return this.skip(value, missingChild(value, segment, site), site.named(segment), strict);
-    const child = value.entries.at(index).value;
+    const child = value.entries.valueAt(index);
     const changed = descend(value, child, index);
     return changed === child ? value : withEntries(value, value.entries.withValue(index, changed));
   }
@@ -140,7 +140,7 @@ class Patcher {
       const index = isContainer(parent) ? findChild(parent, name, at) : undefined;
       if (!isContainer(parent) || index === undefined)
         return this.skip(parent, missingChild(parent, name, at), at.named(name));
-      report(parent.entries.at(index).value, at.child(parent, index));
+      report(parent.entries.valueAt(index), at.child(parent, index));
       return removeChild(parent, index, at);
     });
   }

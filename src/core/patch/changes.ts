@@ -43,11 +43,11 @@ export function* changesBetween(
   }
   const { pairs, removed, added } = alignmentOf(before, after);
   for (const pair of pairs) {
-    const [old, value] = [before.entries.at(pair.before).value, after.entries.at(pair.after).value];
+    const [old, value] = [before.entries.valueAt(pair.before), after.entries.valueAt(pair.after)];
     yield* changesBetween(old, value, place.child(after, pair.after), after);
   }
   for (const index of added) {
-    yield { kind: "added", place: place.child(after, index), parent: after, after: after.entries.at(index).value };
+    yield { kind: "added", place: place.child(after, index), parent: after, after: after.entries.valueAt(index) };
   }
   for (const index of removed) {
     const entry = before.entries.at(index);

@@ -12,7 +12,7 @@ export function itemName(item: Value): string | undefined {
   if (item.kind !== "dict" || item.entries.length > MAX_KEYS) return undefined;
   const { entries } = item;
   const textAt = (index: number | undefined): string | undefined => {
-    const value = index === undefined ? undefined : entries.at(index).value;
+    const value = index === undefined ? undefined : entries.valueAt(index);
     return value?.kind === "text" || value?.kind === "int" ? value.text : undefined;
   };
   for (const key of ID_KEYS) {

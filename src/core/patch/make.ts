@@ -53,10 +53,10 @@ class PatchMaker {
     const { pairs, removed, added } = alignmentOf(before, after);
     // First, while the old indexes still hold.
     for (const pair of pairs) {
-      const [old, value] = [before.entries.at(pair.before).value, after.entries.at(pair.after).value];
+      const [old, value] = [before.entries.valueAt(pair.before), after.entries.valueAt(pair.after)];
       this.between(old, value, place.child(before, pair.before), after.type.item);
     }
-    const gone = removed.filter((index) => !this.isIgnored(place.child(before, index), before.entries.at(index).value));
+    const gone = removed.filter((index) => !this.isIgnored(place.child(before, index), before.entries.valueAt(index)));
     for (const index of gone.toSorted((a, b) => b - a))
       this.operations.push({ op: "remove", path: place.child(before, index).segments });
     const arrivals = [
@@ -110,7 +110,7 @@ class PatchMaker {
     for (const { before: from, after: index } of arrivals) {
       if (from !== undefined) this.moveParked(pathOf(length - parked--), pathOf(index));
       else {
-        const value = this.json(after.entries.at(index).value, after.type.item);
+        const value = this.json(after.entries.valueAt(index), after.type.item);
         this.operations.push({ op: "add", path: pathOf(index === length++ ? END : index), value });
       }
     }

@@ -91,7 +91,7 @@ export function valueAt(root: Value, path: Path): Value | undefined {
   for (const segment of path) {
     const index = isContainer(value) ? findChild(value, segment, site) : undefined;
     if (index === undefined) return undefined;
-    value = (value as Container).entries.at(index).value;
+    value = (value as Container).entries.valueAt(index);
   }
   return value;
 }
@@ -104,6 +104,6 @@ export function replacedAt(root: Value, path: Path, value: Value): Value {
   const { entries } = root as Container;
   return withEntries(
     root as Container,
-    entries.withValue(index, replacedAt(entries.at(index).value, path.slice(1), value)),
+    entries.withValue(index, replacedAt(entries.valueAt(index), path.slice(1), value)),
   );
 }

@@ -17,7 +17,7 @@ function common(entries: Entries, pick: (index: number) => Value | undefined): V
 
 /** One of the values, if all have the same type. */
 export function typicalValue(entries: Entries): Value | undefined {
-  return common(entries, (index) => entries.at(index).value);
+  return common(entries, (index) => entries.valueAt(index));
 }
 
 export function typicalKeyType(entries: Entries): Type | undefined {

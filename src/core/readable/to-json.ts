@@ -55,7 +55,7 @@ export function contentOf(value: Value): Json {
 
 /** The readable JSON of each of a container's values. */
 export function itemsOf({ entries, type }: Container): Sequence<Json> {
-  return { length: entries.length, at: (index) => toJson(entries.at(index).value, type.item) };
+  return { length: entries.length, at: (index) => toJson(entries.valueAt(index), type.item) };
 }
 
 function childrenOf(container: Container): Json {

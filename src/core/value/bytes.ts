@@ -40,7 +40,7 @@ export function bytesOf({ entries }: Container): Buffer {
     if (isRun(piece) && stored) length += stored.copy(bytes, length, piece.from, piece.to);
     else {
       const end = length + (isRun(piece) ? piece.to - piece.from : 1);
-      for (; length < end; length++) bytes[length] = Number((entries.at(length).value as IntValue).text);
+      for (; length < end; length++) bytes[length] = Number((entries.valueAt(length) as IntValue).text);
     }
   }
   return bytes;

@@ -47,6 +47,12 @@ class PieceTable implements Entries {
     return { key: stored.key(slot), value: stored.value(slot), slot };
   }
 
+  valueAt(index: number): Value {
+    const found = this.find(index);
+    const piece = this.pieces[found];
+    return isRun(piece) ? (this.stored as Stored).value(piece.from + index - this.startOf(found)) : piece.value;
+  }
+
   keyAt(index: number): Value | undefined {
     const found = this.find(index);
     const piece = this.pieces[found];

@@ -93,6 +93,7 @@ export interface Entries extends Iterable<Entry> {
   /** Shared between versions that have the same keys in the same order. */
   readonly keysIdentity: object;
   at(index: number): Entry;
+  valueAt(index: number): Value;
   keyAt(index: number): Value | undefined;
   /** How many entries, from these two positions on, are known to be the same without reading them. */
   sharedWith(other: Entries, index: number, otherIndex: number): number;

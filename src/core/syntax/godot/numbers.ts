@@ -6,6 +6,8 @@ const POWERS = [1e1, 1e2, 1e4, 1e8, 1e16, 1e32, 1e64, 1e128, 1e256];
 
 /** Reads a number as Godot does, which is not always to the nearest double. See docs/godot.md. */
 export function readGodotNumber(text: string): number {
+  // Up to fifteen digits and their power of ten are exact doubles, so the one division rounds correctly.
+  if (text.length <= 15 && !/[^\d.-]/.test(text) && !Number.isNaN(Number(text))) return Number(text);
   const [, sign, whole = "", fraction = "", written = "0"] =
     /^([+-]?)(\d*)\.?(\d*)(?:[eE]([+-]?\d+))?/.exec(text) ?? [];
   const digits = (whole + fraction).slice(0, MAX_DIGITS);

@@ -1,5 +1,6 @@
 import { TextScanner } from "../text-scanner";
 import type { Quirk } from "./dialect";
+import { beforeMark, markBelow, markEqual, viewOf, WORD } from "./words";
 
 export const QUOTE = 0x22;
 export const APOSTROPHE = 0x27;
@@ -15,6 +16,7 @@ export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 const SLASH = 0x2f;
 export const NEWLINE = 0x0a;
+const LONG_STRING = 65536;
 
 export function byteTable(test: (character: string) => boolean): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => Number(test(String.fromCharCode(byte))));
@@ -46,6 +48,9 @@ export class Lexer extends TextScanner {
   hasSpace = false;
   /** There is a `\u` or `\/`, which writers use or avoid as they see fit. */
   hasOptionalEscape = false;
+  private readonly view = viewOf(this.bytes);
+  /** Where the long ones end, so that stepping over one again costs nothing. */
+  private longStrings?: Map<number, number>;
 
   note(quirk: Quirk, offset: number): void {
     if (!this.quirks.has(quirk)) this.quirks.set(quirk, offset);
@@ -76,18 +81,34 @@ export class Lexer extends TextScanner {
   }
 
   stringEnd(start: number): number {
-    const { bytes } = this;
+    const { bytes, view } = this;
     const { length } = bytes;
     const quote = bytes[start];
     if (quote !== QUOTE) this.note("singleQuotes", start);
     for (let offset = start + 1; offset < length; ) {
+      if (offset + WORD <= length) {
+        const word = view.getInt32(offset, true);
+        const marks = markEqual(word, quote) | markEqual(word, BACKSLASH) | markBelow(word, 0x20);
+        if (marks === 0) {
+          offset += WORD;
+          continue;
+        }
+        offset += beforeMark(marks);
+      }
       const byte = bytes[offset++];
-      if (byte > APOSTROPHE) {
-        if (byte === BACKSLASH) offset = SHORT_ESCAPE[bytes[offset]] ? offset + 1 : this.escapeEnd(offset - 1, quote);
-      } else if (byte === quote) return offset;
+      if (byte === quote) {
+        if (offset - start > LONG_STRING) this.noteLongString(start, offset);
+        return offset;
+      }
+      if (byte === BACKSLASH) offset = SHORT_ESCAPE[bytes[offset]] ? offset + 1 : this.escapeEnd(offset - 1, quote);
       else if (byte < 0x20) this.note(byte ? "rawControl" : "rawZero", offset - 1);
     }
     throw this.cutShort("a string", start);
+  }
+
+  private noteLongString(start: number, end: number): void {
+    this.longStrings ??= new Map();
+    this.longStrings.set(start, end);
   }
 
   private escapeEnd(start: number, quote: number): number {
@@ -122,8 +143,8 @@ export class Lexer extends TextScanner {
       }
       if (!IN_WORD[bytes[offset]]) return offset;
     } else {
-      const word = KEYWORDS.get(bytes[start]);
-      if (word && spells(bytes, start, word) && !IN_WORD[bytes[start + word.length]]) return start + word.length;
+      const word = bytes[start] === 0x74 ? "true" : bytes[start] === 0x66 ? "false" : "null";
+      if (spells(bytes, start, word) && !IN_WORD[bytes[start + word.length]]) return start + word.length;
     }
     return this.oddLiteralEnd(start);
   }
@@ -139,11 +160,9 @@ export class Lexer extends TextScanner {
 
   /** The end of any token but a bracket, in text that has been scanned. */
   tokenEnd(start: number): number {
-    return isQuote(this.bytes[start]) ? this.stringEnd(start) : this.wordEnd(start);
+    return isQuote(this.bytes[start]) ? (this.longStrings?.get(start) ?? this.stringEnd(start)) : this.wordEnd(start);
   }
 }
-
-const KEYWORDS = new Map(["true", "false", "null"].map((word) => [word.charCodeAt(0), word]));
 
 /** Whether the bytes at `offset` are the ASCII `text`. */
 export function spells(bytes: Buffer, offset: number, text: string): boolean {

@@ -13,6 +13,7 @@ import {
   textValue,
   type Value,
 } from "../../value/value";
+import { textAt } from "../short-text";
 import type { Parsed, Syntax } from "../syntax";
 import type { Notation, TextWriter } from "../text-writer";
 import { TokenChildren } from "../token-children";
@@ -45,6 +46,7 @@ export function readLiteral(word: string, dialect: Dialect, origin?: Origin): Va
   if (word === "null") return nullValue(origin);
   if (word === "true" || word === "false") return boolValue(word === "true", origin);
   if (/^-?(0|[1-9]\d*)$/.test(word)) return intValue(word, origin);
+  if (word.includes(".")) return readFloat(word, dialect, origin);
   const [, sign, digits] = /^(-?)(0[xX][\da-fA-F]+|\d+)$/.exec(word) ?? [];
   if (!digits) return readFloat(word, dialect, origin);
   const size = BigInt(dialect.octal && /^0[0-7]+$/.test(digits) ? `0o${digits}` : digits);
@@ -95,7 +97,7 @@ export class PlainJson implements Syntax, Meaning, Notation {
     const origin = { notation: this, bytes, start, end };
     if (isQuote(bytes[start]))
       return end - start > LONG_STRING ? new LongString(origin, this.dialect) : this.readString(origin);
-    if (!isOpener(bytes[start])) return readLiteral(bytes.toString("latin1", start, end), this.dialect, origin);
+    if (!isOpener(bytes[start])) return readLiteral(textAt(bytes, start, end), this.dialect, origin);
     const isDict = bytes[start] === OPEN_BRACE;
     const children = new TokenChildren(new Tokens(text, span), {
       notation: this,

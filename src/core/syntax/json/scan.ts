@@ -5,7 +5,10 @@ import { positionIn } from "../position";
 import { CLOSE_BRACE, COLON, COMMA, isDigit, isOpener, isQuote, Lexer, NEWLINE, OPEN_BRACE } from "./lexer";
 
 /** Each container's record in the index: where it ends, the record after its last descendant, how many entries it has. */
-const [END, NEXT, COUNT, RECORD] = [0, 1, 2, 3];
+const END = 0;
+const NEXT = 1;
+const COUNT = 2;
+const RECORD = 3;
 /** `{` and `[` are two below their closers. */
 const TO_CLOSER = 2;
 
@@ -47,6 +50,11 @@ export class JsonText extends Lexer {
     return this.recordAfter(record) > record + RECORD;
   }
 
+  /** The span of the first container inside `parent`, given where it starts. */
+  firstContainerIn(parent: Span, start: number): Span {
+    return { start, end: this.endOf(parent.record + RECORD), record: parent.record + RECORD };
+  }
+
   private scanLines(): number {
     const { bytes } = this;
     this.records = RECORD;
@@ -69,7 +77,9 @@ export class JsonText extends Lexer {
   private scan(from: number): number {
     const { bytes, openRecords, openStarts, inKey } = this;
     let { index, records } = this;
-    let [offset, depth, closer] = [from, 0, 0];
+    let offset = from;
+    let depth = 0;
+    let closer = 0;
     for (;;) {
       const first = bytes[offset];
       if (isQuote(first)) offset = this.stringEnd(offset);

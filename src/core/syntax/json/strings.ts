@@ -1,7 +1,9 @@
 import { unicodeEscape } from "../../readable/format";
 import { Output } from "../output";
+import { textAt } from "../short-text";
 import type { Dialect } from "./dialect";
 import { BACKSLASH, hexUnit, isQuote, QUOTE } from "./lexer";
+import { beforeMark, markEqual, viewOf, WORD } from "./words";
 
 const SHORT_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 /** What the letter after a backslash stands for. Any other letter stands for itself. */
@@ -29,7 +31,17 @@ class Unescaper {
   run(limit = this.decoded.length): this {
     const { bytes, decoded, end } = this;
     let { offset, length } = this;
+    const [source, target] = end - offset > 256 ? [viewOf(bytes), viewOf(decoded)] : [];
     while (offset < end && length < limit) {
+      if (source && target && offset + WORD <= end && length + WORD <= limit) {
+        const word = source.getInt32(offset, true);
+        target.setInt32(length, word, true);
+        const marks = markEqual(word, BACKSLASH);
+        const plain = marks === 0 ? WORD : beforeMark(marks);
+        offset += plain;
+        length += plain;
+        if (marks === 0) continue;
+      }
       const byte = bytes[offset++];
       if (byte !== BACKSLASH) decoded[length++] = byte;
       else if (bytes[offset] !== 0x75 || hexUnit(bytes, offset - 1) < 0) decoded[length++] = ESCAPED[bytes[offset++]];
@@ -67,7 +79,7 @@ export function hasEscape(bytes: Buffer, start: number, end: number): boolean {
 /** The text of a string token or a bare name. */
 export function stringText(bytes: Buffer, start: number, end: number, dialect: Dialect): string {
   if (!isQuote(bytes[start])) return bytes.toString("utf8", start, end);
-  if (!hasEscape(bytes, start, end)) return bytes.toString("utf8", start + 1, end - 1);
+  if (!hasEscape(bytes, start, end)) return textAt(bytes, start + 1, end - 1);
   return stringBytes(bytes, start, end, dialect).toString();
 }
 

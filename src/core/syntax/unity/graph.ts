@@ -2,7 +2,7 @@ import { type Problem, shorten } from "../../problem";
 import { Place } from "../../readable/place";
 import type { Container, Value } from "../../value/value";
 import type { JsonDocument } from "../json/document";
-import { isOpener, isQuote, OPEN_BRACE, spells } from "../json/lexer";
+import { isOpener, isQuote, OPEN_BRACE, QUOTE, spells } from "../json/lexer";
 import { Cursor, ROOT_RECORD, type Span } from "../json/scan";
 import { stringText } from "../json/strings";
 
@@ -20,7 +20,7 @@ function pathAlong(root: Value, indexes: number[]): string {
   let [place, value] = [Place.ROOT, root];
   for (const index of indexes) {
     place = place.child(value as Container, index);
-    value = (value as Container).entries.at(index).value;
+    value = (value as Container).entries.valueAt(index);
   }
   return place.path;
 }
@@ -71,7 +71,14 @@ export function graphProblems({ text, root, dialect }: JsonDocument): Problem[] 
     indexes.pop();
   };
 
-  if (isOpener(bytes[text.start]) && bytes.includes('"$'))
+  if (isOpener(bytes[text.start]) && firstDollarName(bytes) >= 0)
     visit({ start: text.start, end: text.end, record: ROOT_RECORD });
   return problems;
+}
+
+/** Where the first string that starts with `$` is, or -1. Searching for the rare byte alone is far quicker. */
+export function firstDollarName(bytes: Buffer): number {
+  let found = bytes.indexOf(DOLLAR);
+  while (found >= 0 && bytes[found - 1] !== QUOTE) found = bytes.indexOf(DOLLAR, found + 1);
+  return Math.max(found - 1, -1);
 }

@@ -6,7 +6,7 @@ import { startsAsJson } from "../json/looks";
 import { PlainJson } from "../json/plain";
 import { jsonRules } from "../json/rules";
 import { LONG_LOOK, startOf } from "../position";
-import { graphProblems } from "./graph";
+import { firstDollarName, graphProblems } from "./graph";
 
 export const NEWTONSOFT_ESCAPES = /[\u0085\u2028\u2029]/g;
 
@@ -83,6 +83,6 @@ export const newtonsoftJson = new NewtonsoftJson(
 );
 
 function firstMetadataMatches(bytes: Buffer): boolean {
-  const found = bytes.indexOf('"$');
+  const found = firstDollarName(bytes);
   return found >= 0 && METADATA.test(startOf(bytes.subarray(Math.max(0, found - 256)), LONG_LOOK));
 }

@@ -76,7 +76,7 @@ function spellBare(value: Value, type: Type, writer: TextWriter): void {
     writer.text(survives ? value.text : `"${value.text}"`);
   } else if (value.kind === "list") {
     const { entries } = value;
-    writer.items(entries.length, (index) => writer.write(entries.at(index).value, bareNotation(type.item as Type)));
+    writer.items(entries.length, (index) => writer.write(entries.valueAt(index), bareNotation(type.item as Type)));
   } else throw cannotHold(value, "a packed array or maths type");
 }
 

@@ -21,15 +21,22 @@ const FIELDS = ["args", "type", "elem_type", "key_type", "value_type", "props"] 
 type Field = (typeof FIELDS)[number];
 const QUOTED_FIELDS = FIELDS.map((field) => `"${field}"`);
 
-/** Built-in types by the length of their name, to recognise one without making a string. */
-const TYPES_BY_LENGTH: Type[][] = [];
-for (const type of BUILT_IN_TYPES.values()) {
-  if (type.kind !== "list" && type.kind !== "dict" && type.kind !== "opaque") continue;
-  if (type.name !== "Invalid") TYPES_BY_LENGTH[type.name.length] = [...(TYPES_BY_LENGTH[type.name.length] ?? []), type];
-}
+const USUAL_START = '{"args":[';
+const USUAL_MIDDLE = ',"type":"';
 
-export function readShape(text: JsonText, object: Span): Shape {
+const isSpelledAsObject = (type: Type): boolean =>
+  type.kind === "list" || type.kind === "dict" || HANDLES.has(type.name);
+const HANDLES = new Set(["RID", "Callable", "Signal"]);
+
+/** An object's fields. Nearly all are just `{"args":[…],"type":"…"}`, whose parts can be found without a search. */
+function fieldsOf(text: JsonText, object: Span): Partial<Record<Field, Span>> {
   const { bytes } = text;
+  if (text.countOf(object.record) === 2 && spells(bytes, object.start, USUAL_START)) {
+    const args = text.firstContainerIn(object, object.start + USUAL_START.length - 1);
+    if (spells(bytes, args.end, USUAL_MIDDLE) && bytes[object.end - 2] === QUOTE) {
+      return { args, type: { start: args.end + USUAL_MIDDLE.length - 1, end: object.end - 1, record: 0 } };
+    }
+  }
   const fields: Partial<Record<Field, Span>> = { args: undefined, type: undefined };
   const cursor = new Cursor(text, object);
   while (cursor.next()) {
@@ -37,12 +44,18 @@ export function readShape(text: JsonText, object: Span): Shape {
     cursor.next();
     if (field) fields[field] = cursor.span;
   }
+  return fields;
+}
+
+export function readShape(text: JsonText, object: Span): Shape {
+  const { bytes } = text;
+  const fields = fieldsOf(text, object);
   const nameOf = (span: Span): string => stringText(bytes, span.start, span.end, godotDialect);
   const { type: typeSpan, args, props } = fields;
   if (!typeSpan || bytes[typeSpan.start] !== QUOTE) return 'it is a plain JSON object, with no "type"';
-  const type = builtInAt(bytes, typeSpan) ?? BUILT_IN_TYPES.get(nameOf(typeSpan));
+  const type = BUILT_IN_TYPES.get(nameOf(typeSpan));
   const isList = (span?: Span): span is Span => span !== undefined && bytes[span.start] === OPEN_BRACKET;
-  if (!type || !TYPES_BY_LENGTH[type.name.length]?.includes(type)) {
+  if (!type || !isSpelledAsObject(type)) {
     if (type || !isList(props)) return `Godot has no type "${nameOf(typeSpan)}" that takes "args"`;
     return text.countOf(props.record) % 2
       ? "a property has no value"
@@ -74,8 +87,4 @@ function fieldAt(bytes: Buffer, { start, end }: Span): Field | undefined {
     if (spells(bytes, start, QUOTED_FIELDS[index])) return FIELDS[index];
   const name = stringText(bytes, start, end, godotDialect);
   return FIELDS.find((field) => field === name);
-}
-
-function builtInAt(bytes: Buffer, { start, end }: Span): Type | undefined {
-  return TYPES_BY_LENGTH[end - start - 2]?.find((type) => spells(bytes, start + 1, type.name));
 }

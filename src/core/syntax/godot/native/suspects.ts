@@ -27,6 +27,7 @@ import { Cursor, type JsonText, type Span } from "../../json/scan";
 import { RepeatFinder } from "../../repeats";
 import { readShape } from "./shape";
 
+const MAX_INT = Buffer.from("9223372036854775807");
 const ZERO_ESCAPE = "\\u0000";
 
 /** Passes over everything that is spelled the way the engine spells it, and lists the rest for a closer look. */
@@ -55,10 +56,11 @@ export function nativeSuspects(text: JsonText, root: Span): number[] {
     const prefix = bytes[start + 1];
     if (prefix === 0x73) return STRING;
     if (prefix === 0x66) return isPlainNumber(start + 3, end - 1, Infinity, 1) ? FLOAT : undefined;
-    // Nineteen digits are within 64 bits unless the first is a 9.
-    const maxLength = bytes[start + 3] === 0x39 || bytes[start + 4] === 0x39 ? 18 : 19;
-    const isPadded = bytes[start + 3] === ZERO && end - start > 5;
-    return prefix === 0x69 && !isPadded && isPlainNumber(start + 3, end - 1, maxLength, 0) ? INT : undefined;
+    if (prefix !== 0x69 || !isPlainNumber(start + 3, end - 1, MAX_INT.length, 0)) return undefined;
+    const first = bytes[start + 3] === MINUS ? start + 4 : start + 3;
+    const isTooLarge =
+      end - 1 - first === MAX_INT.length && bytes[first] === 0x39 && MAX_INT.compare(bytes, first, end - 1) < 0;
+    return isTooLarge || (bytes[first] === ZERO && end - start > 5) ? undefined : INT;
   };
 
   const isPlainItem = ({ start, end }: Span, type: Type): boolean => {

@@ -89,7 +89,7 @@ export function entryProblems({ root, text }: JsonDocument): Problem[] {
   if (root.kind !== "dict")
     return [{ severity: "error", message: "An Easy Save file is an object of keys. Restore a backup.", path: "" }];
   for (const index of suspectEntries(text)) {
-    const entry = root.entries.at(index).value as Container;
+    const entry = root.entries.valueAt(index) as Container;
     const place = Place.ROOT.child(root, index);
     const names =
       entry.kind === "dict" && entry.entries.length <= 2

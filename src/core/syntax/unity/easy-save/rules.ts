@@ -68,7 +68,7 @@ function shapeAt(root: Value, segments: string[]): Shape {
     isContainer(root) && root.kind === "dict" && key !== undefined
       ? positionOf(root.entries, textValue(key))
       : undefined;
-  const entry = position === undefined ? undefined : (root as Container).entries.at(position).value;
+  const entry = position === undefined ? undefined : (root as Container).entries.valueAt(position);
   const declared = member === "value" && entry && isContainer(entry) ? declaredIn(entry) : undefined;
   return rest.reduce((shape) => shape.item ?? UNKNOWN, declared ?? UNKNOWN);
 }

@@ -95,7 +95,7 @@ export function declaredIn({ kind, entries }: Container): Shape | undefined {
   if (kind !== "dict" || entries.length !== 2) return undefined;
   const position = positionOf(entries, textValue(TYPE_KEY));
   if (position === undefined || positionOf(entries, textValue("value")) === undefined) return undefined;
-  const name = entries.at(position).value;
+  const name = entries.valueAt(position);
   return name.kind === "text" ? shapeNamed(name.text) : undefined;
 }
 
