@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { describeError } from "../core/problem";
-import { exitCodeFor } from "./context";
+import { EXIT, exitCodeFor } from "./context";
 import { say } from "./terminal";
 
 export { check } from "./check";
@@ -11,8 +12,17 @@ export { migrate } from "./migrate";
 export { decode, get } from "./read";
 export { repair } from "./repair";
 
+/** In kilobytes: enough for the 1,100 levels that a save may have. */
+const DEEP_STACK = "--stack-size=4000";
+
 /** Reports what stopped a command, and gives the exit code for it. */
 export function failure(error: unknown): number {
+  // Reading readable JSON takes several calls for each level, and a running process cannot enlarge its stack.
+  if (error instanceof RangeError && /call stack/.test(error.message) && !process.execArgv.includes(DEEP_STACK)) {
+    return (
+      spawnSync(process.execPath, [DEEP_STACK, ...process.argv.slice(1)], { stdio: "inherit" }).status ?? EXIT.problem
+    );
+  }
   say(describeError(error));
   return exitCodeFor(error);
 }

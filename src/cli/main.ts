@@ -17,8 +17,6 @@ function command(name: CommandName, usage: string, description: string): Command
     .command(`${name} ${usage}`)
     .description(description)
     .action(async function (this: Command) {
-      // Reading readable JSON takes several calls for each of up to 1,100 levels. Node's threads have 8 MB.
-      (await import("node:v8")).setFlagsFromString("--stack-size=4000");
       // Loaded here so that --help and --version start at once.
       const commands = await import("./commands");
       const run = commands[name] as (...args: unknown[]) => Promise<number>;
