@@ -32,6 +32,9 @@ const MAX_EDITS = 2000;
 
 /** Matches keys by name, and list items by their id, else their content, else their position. */
 export function alignEntries(before: Container, after: Container): Alignment {
+  const isLoneList = (list: Container): boolean =>
+    list.kind === "list" && list.entries.length === 1 && list.entries.valueAt(0).kind === "list";
+  if (isLoneList(before) && isLoneList(after)) return { pairs: [{ before: 0, after: 0 }], removed: [], added: [] };
   const pairs: Pair[] = [];
   const gaps = gapsBetween(before.entries, after.entries, pairs).map((gap) =>
     trimmed(gap, before.entries, after.entries),

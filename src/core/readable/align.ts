@@ -6,6 +6,7 @@ const isScalar = (json: Json): boolean => typeof json !== "object" || json === n
 /** For each item of an edited list, the index of the old item that it is or was typed over, if there is one. */
 export function alignItems(edited: Sequence<Json>, old: Sequence<Json>): (number | undefined)[] {
   const pairs = new Array<number | undefined>(edited.length).fill(undefined);
+  if (edited.length === 1 && old.length === 1) return [0];
   let [start, editedEnd, oldEnd] = [0, edited.length, old.length];
   const same = (index: number, oldIndex: number): boolean => sameJson(itemAt(edited, index), itemAt(old, oldIndex));
   for (; start < editedEnd && start < oldEnd && same(start, start); start++) pairs[start] = start;

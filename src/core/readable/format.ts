@@ -48,9 +48,9 @@ class Formatter {
     for (let index = 0; index < length; index++) {
       if (breaks) this.text += index ? `,${innerStart}` : innerStart;
       else if (index) this.text += ", ";
-      const [name, child] = isArray ? [undefined, itemAt(json.items, index)] : itemAt(json.members, index);
-      if (name !== undefined) this.text += `${quote(name)}: `;
-      if (!this.write(child, innerStart)) return false;
+      const member = isArray ? undefined : itemAt(json.members, index);
+      if (member) this.text += `${quote(member[0])}: `;
+      if (!this.write(member ? member[1] : itemAt((json as JsonArray).items, index), innerStart)) return false;
     }
     this.text += `${breaks ? lineStart : ""}${isArray ? "]" : "}"}`;
     return true;

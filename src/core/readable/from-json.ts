@@ -23,7 +23,7 @@ import { type EditSite, segmentFor } from "./place";
 import { couldBe, misfit, scalarFromJson, writtenType } from "./scalars";
 import { typicalKeyType, typicalValue } from "./siblings";
 import { duplicateOf, tagOf, typedKeyOf } from "./tags";
-import { itemsOf, SPECIAL_KEY, toJson } from "./to-json";
+import { Items, SPECIAL_KEY, toJson } from "./to-json";
 
 /** What gives a type to readable JSON that has no tag. */
 export interface Target {
@@ -134,7 +134,7 @@ function listEntries(items: Json[], type: Type, { old, like, child }: Shape, sit
     site.refuse(`${aType(type)} has ${fields.length} components, not ${items.length}`, `Give ${fields.join(", ")}`);
   }
   const oldEntries = old?.entries;
-  const pairs = old && !fields ? alignItems(items, itemsOf(old)) : undefined;
+  const pairs = old && !fields ? alignItems(items, new Items(old)) : undefined;
   const entriesLike = (sibling: Value | undefined): Entry[] =>
     items.map((item, index) => {
       const oldIndex = pairs ? pairs[index] : index;

@@ -4,7 +4,7 @@ import { nonFiniteNamed } from "../value/number";
 import { ARRAY, BYTES, DICTIONARY, STRING, STRING_NAME, type Type } from "../value/type";
 import { type Container, isContainer, type Value } from "../value/value";
 import { inlineJson } from "./format";
-import { itemAt, type Json, type Member, type Sequence } from "./json";
+import type { Json, JsonArray, Member, Sequence } from "./json";
 
 /** A key that is not taken as the String it spells. */
 export const SPECIAL_KEY = /^(&|\$([A-Z]|int|float|bool|null))/;
@@ -54,30 +54,41 @@ export function contentOf(value: Value): Json {
 }
 
 /** The readable JSON of each of a container's values. */
-export function itemsOf({ entries, type }: Container): Sequence<Json> {
-  return { length: entries.length, at: (index) => toJson(entries.valueAt(index), type.item) };
+export class Items implements Sequence<Json> {
+  readonly length: number;
+
+  constructor(private readonly container: Container) {
+    this.length = container.entries.length;
+  }
+
+  at(index: number): Json {
+    return toJson(this.container.entries.valueAt(index), this.container.type.item);
+  }
+}
+
+class ListJson implements JsonArray {
+  readonly items: Items;
+
+  constructor(private readonly list: Container) {
+    this.items = new Items(list);
+  }
+
+  get inline(): boolean {
+    return this.list.type.fields !== undefined || isShort(this.list);
+  }
 }
 
 function childrenOf(container: Container): Json {
-  const { entries, type } = container;
-  const items = itemsOf(container);
-  if (container.kind === "dict") {
-    return {
-      members: { length: entries.length, at: (index): Member => [entryName(container, index), itemAt(items, index)] },
-    };
-  }
-  return {
-    items,
-    get inline() {
-      return type.fields !== undefined || isShort(container);
-    },
-  };
+  if (container.kind === "list") return new ListJson(container);
+  const items = new Items(container);
+  return { members: { length: items.length, at: (index): Member => [entryName(container, index), items.at(index)] } };
 }
 
 function isShort({ entries, type }: Container): boolean {
   if (entries.length > MAX_INLINE_ITEMS) return false;
   let width = 0;
-  for (const { value } of entries) {
+  for (let index = 0; index < entries.length; index++) {
+    const value = entries.valueAt(index);
     if (isContainer(value) && !(type.packed && value.type.fields)) return false;
     width += inlineJson(toJson(value, type.item), MAX_INLINE_WIDTH).length + 2;
   }

@@ -16,7 +16,7 @@ const sizeOf = (piece: Piece): number => (isRun(piece) ? piece.to - piece.from :
 /** A piece table: an edit costs the same in a list of ten and of a million, and untouched runs are copied whole. */
 class PieceTable implements Entries {
   readonly length: number;
-  /** Where each piece starts. Left out when there are no runs. */
+  /** Where each piece starts. Left out when there is one piece, or no run. */
   private readonly starts?: number[];
 
   constructor(
@@ -24,13 +24,14 @@ class PieceTable implements Entries {
     readonly stored?: Stored,
     private keys?: object,
   ) {
-    const starts: number[] | undefined = stored && pieces.some(isRun) ? [] : undefined;
+    const starts: number[] | undefined = stored && pieces.length > 1 && pieces.some(isRun) ? [] : undefined;
     let length = 0;
     for (const piece of pieces) {
       starts?.push(length);
       length += sizeOf(piece);
     }
-    [this.length, this.starts] = [length, starts];
+    this.length = length;
+    this.starts = starts;
   }
 
   get keysIdentity(): object {
@@ -126,8 +127,9 @@ class PieceTable implements Entries {
   }
 
   private find(index: number): number {
-    if (!this.starts) return index;
-    let [low, high] = [0, this.starts.length - 1];
+    if (!this.starts) return this.pieces.length === 1 ? 0 : index;
+    let low = 0;
+    let high = this.starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.starts[middle] <= index) low = middle;

@@ -31,7 +31,8 @@ class Unescaper {
   run(limit = this.decoded.length): this {
     const { bytes, decoded, end } = this;
     let { offset, length } = this;
-    const [source, target] = end - offset > 256 ? [viewOf(bytes), viewOf(decoded)] : [];
+    const source = end - offset > 256 ? viewOf(bytes) : undefined;
+    const target = source && viewOf(decoded);
     while (offset < end && length < limit) {
       if (source && target && offset + WORD <= end && length + WORD <= limit) {
         const word = source.getInt32(offset, true);
