@@ -245,6 +245,12 @@ test.each(['{"a":{"b":1}}1}}', '{"a":1}\nx', '"a":1,"b":{"c":2}', '{"a":[1,2],"b
   },
 );
 
+test("a save is not mistaken for a layer, nor ciphertext for a save", async () => {
+  const stored = concat(u32(376), u32(4), u32(368), "a".repeat(368));
+  expect([stored.toString("hex", 0, 2), formatTitle(await open(stored))]).toEqual(["7801", "Godot store_var"]);
+  await expect(open(concat("Jh\x04\x10", IV, "=4\x1e#", IV))).rejects.toBeInstanceOf(KeyError);
+});
+
 describe("JSON held in a string", () => {
   const held = JSON.stringify;
 
@@ -295,6 +301,12 @@ describe("repair", () => {
     expect([(await check(bytes)).game.state, repair.title]).toEqual(["refuses", expect.stringMatching(title)]);
     expect((await check(repair.save.bytes)).game.state).not.toBe("refuses");
     expect(formatTitle(repair.save)).not.toMatch(/BOM|UTF-16/);
+  });
+
+  test("opens a framed save that UTF-16 hides", async () => {
+    const text = `${digest("md5", TEXT).toString("hex")}\n${TEXT}`;
+    const { save } = await repairFor(Buffer.from(`\ufeff${text}`, "utf16le"));
+    expect([save.bytes.toString(), save.seal.state]).toEqual([text, "match"]);
   });
 
   test("is not offered where the game takes the encoding, or the fault is another", async () => {

@@ -1,3 +1,4 @@
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { counted, Damage } from "../problem";
 
 const RESTORE = "The game was probably stopped while saving; restore a backup";
@@ -27,9 +28,9 @@ function utf16Order(bytes: Buffer): string | undefined {
   return /^(\0[\t-~]){4}/.test(start) ? "utf-16be" : /^([\t-~]\0){4}/.test(start) ? "utf-16le" : undefined;
 }
 
-/** The text of bytes that are whole UTF-16 without a byte order mark. */
-export function unmarkedUtf16(bytes: Buffer): string | undefined {
-  const encoding = utf16Order(bytes);
-  const text = encoding && new TextDecoder(encoding).decode(bytes);
+/** The text of bytes that are whole UTF-16, with or without a byte order mark. */
+export function utf16Text(bytes: Buffer): string | undefined {
+  const encoding = getBOMEncoding(bytes) ?? utf16Order(bytes);
+  const text = encoding && encoding !== "utf-8" ? new TextDecoder(encoding).decode(bytes) : undefined;
   return text?.includes("\ufffd") ? undefined : text;
 }

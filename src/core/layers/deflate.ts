@@ -1,4 +1,13 @@
-import { constants, deflateRawSync, deflateSync, gunzipSync, gzipSync, inflateRawSync, inflateSync } from "node:zlib";
+import {
+  constants,
+  deflateRawSync,
+  deflateSync,
+  gunzipSync,
+  gzipSync,
+  inflateRawSync,
+  inflateSync,
+  type ZlibOptions,
+} from "node:zlib";
 import { MAX_BYTES, tooLarge } from "../limits";
 import { attempt, SaveError } from "../problem";
 import { cutShort, damaged, type Layer, startsWith } from "./layer";
@@ -25,9 +34,13 @@ function isZlib(bytes: Buffer): boolean {
 }
 
 /** `end` is where the stream stops, which may be before the bytes do. */
-export function inflate(type: DeflateSpec["type"], bytes: Buffer, limit = MAX_BYTES): { inner: Buffer; end: number } {
+export function inflate(
+  type: DeflateSpec["type"],
+  bytes: Buffer,
+  options?: ZlibOptions,
+): { inner: Buffer; end: number } {
   try {
-    const result: unknown = FORMS[type].inflate(bytes, { info: true, maxOutputLength: limit });
+    const result: unknown = FORMS[type].inflate(bytes, { info: true, maxOutputLength: MAX_BYTES, ...options });
     const { buffer, engine } = result as { buffer: Buffer; engine: { bytesWritten: number } };
     return { inner: buffer, end: engine.bytesWritten };
   } catch (error) {
@@ -38,18 +51,16 @@ export function inflate(type: DeflateSpec["type"], bytes: Buffer, limit = MAX_BY
   }
 }
 
-const MIN_START = 8;
-/** An uncompressed block states its length twice, which inflating has checked. */
-const isStored = (bytes: Buffer): boolean => (bytes[0] & 6) === 0;
+const [SAMPLE, MIN_START, CONVINCING] = [512, 8, 64];
 
-/** A bare stream has no signature, so the only test is whether its start unpacks to something. */
+/** A bare stream has no signature, but random bytes soon break its rules. */
 function startsAsDeflate(bytes: Buffer): boolean {
-  try {
-    const start = inflateRawSync(bytes.subarray(0, 512), { finishFlush: constants.Z_SYNC_FLUSH });
-    return start.length >= MIN_START && (looksPlain(start) || isStored(bytes));
-  } catch {
-    return false;
-  }
+  const start = attempt(() => inflate("deflate", bytes.subarray(0, SAMPLE), { finishFlush: constants.Z_SYNC_FLUSH }));
+  if (start instanceof SaveError) return false;
+  return (
+    start.end >= Math.min(CONVINCING, Math.max(bytes.length, 2 * MIN_START)) ||
+    (start.inner.length >= MIN_START && looksPlain(start.inner))
+  );
 }
 
 function formOf(bytes: Buffer): DeflateSpec["type"] | undefined {

@@ -28,9 +28,17 @@ const MODES: Mode[] = [
     unpack: (block, size) => unpackFastLz(block, Math.max(size, FASTLZ_MINIMUM)).subarray(0, size),
     pack: (content) => packFastLz(Buffer.concat([content], Math.max(content.length, FASTLZ_MINIMUM))),
   },
-  { name: "deflate", unpack: (block, size) => inflate("zlib", block, size + 1).inner, pack: deflateSync },
+  {
+    name: "deflate",
+    unpack: (block, size) => inflate("zlib", block, { maxOutputLength: size + 1 }).inner,
+    pack: deflateSync,
+  },
   { name: "Zstandard", unpack: unpackZstd, pack: packZstd },
-  { name: "gzip", unpack: (block, size) => inflate("gzip", block, size + 1).inner, pack: gzipSync },
+  {
+    name: "gzip",
+    unpack: (block, size) => inflate("gzip", block, { maxOutputLength: size + 1 }).inner,
+    pack: gzipSync,
+  },
   {
     name: "Brotli",
     unpack(block, size) {

@@ -1,4 +1,4 @@
-import { diagnose } from "../document/diagnose";
+import { diagnose, utf16Text } from "../document/diagnose";
 import { unwrap } from "../layers";
 import { startOfText } from "../layers/byte-order-mark";
 import { blamingKey, KeyError, missingKey, type Unwrapped } from "../layers/layer";
@@ -109,6 +109,10 @@ function unrecognised({ bytes, layers }: Peeled, key?: string): SaveError {
     return new SaveError(reason, `Give the game's IV under "layers" in the profile`, { offset: 0 });
   }
   const damage = diagnose(bytes);
+  if (!damage && utf16Text(bytes) !== undefined) {
+    const remedy = "If a text editor saved it, repair it or save it as UTF-8";
+    return new SaveError("this is UTF-16 text in no format that Savewright knows", remedy, { offset: 0 });
+  }
   if (damage || !looksScrambled(bytes)) return damage ?? unknownFormat();
   if (key === undefined)
     return missingKey("this is not a save in a format that Savewright knows, unless it is encrypted");

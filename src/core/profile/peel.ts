@@ -5,7 +5,7 @@ import { unwrapMarkedText } from "../layers/byte-order-mark";
 import { frameCuts, hasDigestLine, mayHoldDigest } from "../layers/frame-cuts";
 import { describeFrame } from "../layers/frame-fields";
 import { blamingKey, type Layer, type LayerContext } from "../layers/layer";
-import { looksLikeText, looksPlain } from "../layers/looks";
+import { looksLikeText, looksPlain, startsAsNoise } from "../layers/looks";
 import { attempt, Damage, SaveError } from "../problem";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import type { Syntax } from "../syntax/syntax";
@@ -80,12 +80,12 @@ class Search {
     const mayUnwrap = this.options.layers !== false && step.depth < MAX_LAYERS;
     const mayCut = mayUnwrap && this.options.frames !== false && !step.isInFrame;
     const claimant = mayUnwrap ? LAYERS.find((layer) => layer.claims?.(bytes)) : undefined;
-    if (!claimant) {
-      const framed = mayCut && hasDigestLine(bytes) ? this.framed(bytes, step) : undefined;
-      if (framed) return framed;
-      best = this.read(bytes, step);
-      if (holdsValues(best) && !mayHaveTrailer(best.content)) return best;
-    }
+    const framed = mayCut && !claimant && hasDigestLine(bytes) ? this.framed(bytes, step) : undefined;
+    if (framed) return framed;
+    // Even with a signature: the length that a binary save starts with can spell one.
+    const read = this.read(bytes, step);
+    if (read.content || !claimant) best = read;
+    if (holdsValues(best) && !mayHaveTrailer(best.content)) return best;
     for (const attempted of mayUnwrap && !holdsValues(best) ? this.unwrapped(bytes, claimant, step) : []) {
       if (attempted.content) return attempted;
       if (rank(attempted) > rank(best) || (rank(best) === 0 && !best.layers.length)) best = attempted;
@@ -96,7 +96,12 @@ class Search {
   private read(bytes: Buffer, { isGuess }: Step): Peeled {
     const marked = attempt(() => unwrapMarkedText(bytes));
     if (marked instanceof SaveError) return { layers: [], bytes, error: isGuess ? undefined : marked };
-    const resembling = SYNTAX_NAMES.filter((name) => resembles(name, marked?.inner ?? bytes));
+    const plain = marked?.inner ?? bytes;
+    // A lenient text syntax can make a key and a value of any bytes with an equals sign in them.
+    if (startsAsNoise(plain) && this.options.syntax && SYNTAXES[this.options.syntax].marks)
+      return { layers: [], bytes };
+    const candidates = startsAsNoise(plain) ? SYNTAX_NAMES.filter((name) => !SYNTAXES[name].marks) : SYNTAX_NAMES;
+    const resembling = candidates.filter((name) => resembles(name, plain));
     let failure: Peeled | undefined;
     for (const syntax of this.options.syntax ? [this.options.syntax] : new Set([...resembling, LAST_RESORT])) {
       const content = attempt(() => readContent(bytes, SYNTAXES[syntax]));

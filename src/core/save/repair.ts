@@ -1,4 +1,4 @@
-import { unmarkedUtf16 } from "../document/diagnose";
+import { utf16Text } from "../document/diagnose";
 import { examine } from "./open";
 import type { OpenOptions, Save } from "./save";
 
@@ -17,7 +17,7 @@ export async function repairFor(bytes: Buffer, options: OpenOptions = {}): Promi
   };
   const { save } = await examine(bytes, options);
   if (!save) {
-    const text = unmarkedUtf16(bytes);
+    const text = utf16Text(bytes);
     return text === undefined ? undefined : offer(TO_UTF8, Buffer.from(text));
   }
   const { content, wrappers } = save.document;
