@@ -7,7 +7,8 @@ import { originalName } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
 import { type Lesson, learnFrom } from "../core/save/learn";
 import { openSave } from "../core/save/open";
-import type { Save } from "../core/save/save";
+import type { OpenOptions, Save } from "../core/save/save";
+import { unmetExpectations } from "../core/save/verdict";
 import { loadProfile, optionsFor } from "./profiles";
 import { readBytes, readIfPresent } from "./read";
 import { replaceFile } from "./replace";
@@ -65,15 +66,25 @@ async function kindsOf(files: readonly string[], profile: Profile | undefined, k
   const kinds: Kind[] = [];
   for (const file of files) {
     const options = optionsFor(file, profile, key);
-    const save = await openSave(readBytes(file), options).catch((error) => {
-      throw error instanceof SaveError ? error.inFile(file) : error;
-    });
+    const save = await openGoodSave(file, options);
     const [{ entry }, pattern] = [options, patternFor(file, save)];
     const kind = kinds.find((each) => (entry ? each.entry === entry : !each.entry && each.pattern === pattern));
     if (kind) kind.saves.push(save);
     else kinds.push({ pattern, entry, saves: [save] });
   }
   return kinds;
+}
+
+/** The game wrote it, so a built-in profile that was only guessed and does not fit it is the wrong one. */
+async function openGoodSave(file: string, options: OpenOptions): Promise<Save> {
+  const { entry } = options;
+  try {
+    const save = await openSave(readBytes(file), options);
+    const isMisjudged = entry && !entry.extends && !entry.expect && unmetExpectations(save).length > 0;
+    return isMisjudged ? await openSave(save.bytes, { ...options, entry: undefined }) : save;
+  } catch (error) {
+    throw error instanceof SaveError ? error.inFile(file) : error;
+  }
 }
 
 /** Numbers stand for any slot, unless the digest has a place of its own in a file that the slots share. */

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { jsonLines, project } from "../support/cli";
 import { godotSave, UNITY_KEY, unitySave } from "../support/corpus";
+import { envelope } from "../support/saves";
 import { concat, DATA, digest, hmac, KEY, PLACES, sha256, wrapped } from "../unit/home-made";
 
 const TEXT = JSON.stringify(DATA);
@@ -57,6 +58,13 @@ describe("init", () => {
     });
     expect(existsSync(folder.path("savewright.json"))).toBe(false);
     expect(folder.run("init", "a.sav")).toMatchObject({ status: 1, stdout: expect.stringMatching(/key or salt/) });
+  });
+
+  test("tells another game's envelope from the built-in one", () => {
+    const profile = '{"saves": [{"files": ["a.sav"], "version": {"current": 3}}]}';
+    const folder = project({ "a.sav": envelope(TEXT), "savewright.json": profile });
+    expect(folder.run("init", "a.sav").status).toBe(0);
+    expect(checked(folder, "a.sav")).toMatchObject({ format: "json", checksum: "match", problems: [] });
   });
 
   test("takes a second secret for the checksum", () => {

@@ -245,6 +245,13 @@ test.each(['{"a":{"b":1}}1}}', '{"a":1}\nx', '"a":1,"b":{"c":2}', '{"a":[1,2],"b
   },
 );
 
+test("a signature and version that happen to spell a length stay as they are", async () => {
+  const text = (gold) => `{"gold":${gold},"a":"${"x".repeat(812)}"}`;
+  const save = await open(wrapped(["header"], text(1250)));
+  expect(save.bytes.readUInt32LE(3)).toBe(text(1250).length + 5);
+  expect(set(save, "/gold", "7").bytes).toEqual(wrapped(["header"], text(7)));
+});
+
 test("a save is not mistaken for a layer, nor ciphertext for a save", async () => {
   const stored = concat(u32(376), u32(4), u32(368), "a".repeat(368));
   expect([stored.toString("hex", 0, 2), formatTitle(await open(stored))]).toEqual(["7801", "Godot store_var"]);

@@ -25,6 +25,8 @@ function fieldsOf(cut: Framed, side: Side, content: Buffer): Field[] {
     start === end ? [] : isWords ? textHeader(bytes.toString("latin1", start, end)) : [{ keep: end - start }];
   const lengths: Length[] = [];
   for (const [form, start] of isWords ? decimalPlaces(bytes) : binaryPlaces(bytes.length, side)) {
+    // Beside an aligned length, one that straddles other fields is chance.
+    if (!isWords && start % 4 && lengths.some((other) => other.start % 4 === 0)) continue;
     const found = lengthAt(cut, side, start, form, content);
     if (found && lengths.every((other) => other.end <= found.start || found.end <= other.start)) lengths.push(found);
   }

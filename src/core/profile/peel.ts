@@ -64,9 +64,11 @@ export function peel(bytes: Buffer, options: PeelOptions): Peeled {
 }
 
 const rank = ({ content, error }: Peeled): number => (content ? 2 : error ? 1 : 0);
-/** Hex or Base64 can happen to be one long number. */
-const holdsValues = (peeled: Peeled): peeled is Peeled & { content: Content } =>
-  !!peeled.content && (isContainer(peeled.content.parsed.root) || !peeled.content.syntax.marks);
+/** Hex can happen to be one long number, and text packed into wide characters a key and its value. */
+const holdsValues = (peeled: Peeled): peeled is Peeled & { content: Content } => {
+  const { content } = peeled;
+  return !!content && (!content.syntax.marks || (isContainer(content.parsed.root) && !(content.bytes[0] >= 0x80)));
+};
 const inside = (spec: LayerSpec, inner: Peeled): Peeled => ({ ...inner, layers: [spec, ...inner.layers] });
 
 class Search {
