@@ -8,7 +8,7 @@ export { encode, patch, set, sign } from "./edit";
 export { history } from "./history";
 export { init } from "./init";
 export { diff, size } from "./inspect";
-export { migrate } from "./migrate";
+export * from "./migrate";
 export { decode, get } from "./read";
 export { repair } from "./repair";
 

@@ -30,8 +30,7 @@ export function statusOf(
   root: Value | undefined,
   progress: Progress,
 ): Status {
-  const { checksum, game, version, currentVersion } = report;
-  const isOld = version !== undefined && currentVersion !== undefined && version < currentVersion;
+  const { checksum, game, version, current, age } = report;
   // The checksum has a line of its own.
   const problems: Problem[] = save ? report.problems.filter(({ message }) => !message.startsWith(checksum.cause)) : [];
   if (profileError)
@@ -48,7 +47,7 @@ export function statusOf(
     version:
       version === undefined
         ? undefined
-        : `Version ${version}${currentVersion === undefined || version === currentVersion ? "" : `, current is ${currentVersion}`}`,
+        : `Version ${version}${!age || age === "current" ? "" : `, current is ${current}`}`,
     size: bytes ? formatBytes(bytes.length) : "",
     checksum: {
       tone: CHECKSUM_TONES[checksum.state],
@@ -67,7 +66,7 @@ export function statusOf(
     repair: repair?.title,
     canSetUp: !!save && !save.options.entry && (!!save.format.checksumIsFound || game.state === "unknown"),
     hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",
-    canMigrate: isOld,
+    canMigrate: age === "older",
     canSign: save?.seal.sign !== undefined && checksum.state !== "match",
     isEncrypted: save?.document.isEncrypted ?? false,
   };

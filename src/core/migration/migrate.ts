@@ -1,7 +1,8 @@
 import { applyPatch } from "../patch/apply";
 import { parsePath } from "../patch/path";
 import { type Problem, SaveError, UsageError } from "../problem";
-import type { Format, Migration } from "../profile/format";
+import type { Format } from "../profile/format";
+import type { Migration } from "../profile/versions";
 import type { Save } from "../save/save";
 import { versionOf } from "../save/version";
 import type { Value } from "../value/value";

@@ -1,10 +1,10 @@
 import type { Recipe } from "../checksum/recipe";
 import type { Structure } from "../document/document";
-import type { Operation } from "../patch/operation";
 import type { Summary } from "./summary";
+import type { Versioning } from "./versions";
 
 /** Everything known about one kind of save. docs/profiles.md describes each key. */
-export interface Format extends Structure {
+export interface Format extends Structure, Versioning {
   /** The built-in profile that this is or extends, or else its syntax. */
   id: string;
   name?: string;
@@ -17,17 +17,9 @@ export interface Format extends Structure {
   expect?: Record<string, "Dictionary" | "Array" | "String" | "number" | "number?">;
   allowObjects?: boolean;
   key?: { env: string };
-  version?: { at?: string; default?: number; current?: number };
-  migrations?: Migration[];
   summary?: Summary;
   /** The size in bytes above which a save is reported. */
   budget?: number;
-}
-
-export interface Migration {
-  from: number;
-  to: number;
-  patch: Operation[];
 }
 
 /** One item of a profile's `saves`. What it leaves out comes from the built-in profile that it extends. */

@@ -3,8 +3,9 @@ import type * as z from "zod";
 import { parsePatch } from "../patch/operation";
 import { attempt, SaveError, UsageError } from "../problem";
 import { parseJson, typedText } from "../readable/parse";
-import type { Migration, Profile, ProfileEntry } from "./format";
+import type { Profile, ProfileEntry } from "./format";
 import { profileSchema } from "./schema";
+import type { Migration } from "./versions";
 
 /** Reads a savewright.json. Every complaint names its line. */
 export function parseProfile(bytes: Uint8Array, file: string): Profile {

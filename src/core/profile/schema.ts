@@ -2,30 +2,12 @@ import * as z from "zod";
 import { recipeSchema } from "../checksum/schema";
 import type { EmbeddedStructure } from "../document/document";
 import { layerSchema, pathSchema as path } from "../layers/schema";
-import { OPERATION_NAMES } from "../patch/operation";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import { BUILT_IN_PROFILES } from "./built-in";
 import { SUMMARY_FIELDS, type Summary } from "./summary";
+import { versioningSchema } from "./versions-schema";
 
-const version = z.int().min(0);
 const syntax = z.enum(Object.keys(SYNTAXES) as SyntaxName[]).describe("How the bytes are read as values.");
-
-const operation = z.strictObject({
-  op: z.enum(OPERATION_NAMES),
-  path: path.describe("Where the operation applies. * stands for every child."),
-  from: path.optional().describe("For move and copy: the source."),
-  value: z.unknown().optional().describe("Readable JSON."),
-  to: z.string().optional().describe("For convert: a type, such as float or Array[int]."),
-  before: z.string().optional().describe("The key that the new one goes in front of."),
-});
-
-const migration = z.strictObject({
-  from: version,
-  to: version,
-  patch: z
-    .array(operation)
-    .describe("The operations that turn one version into the next. The version is set afterwards."),
-});
 
 const paths = z.union([path, z.array(path)]);
 const summarySchema: z.ZodType<Summary> = z
@@ -85,14 +67,7 @@ export const entrySchema = z.strictObject({
     .describe("The types without which the game refuses a save. With a ? the value may be missing."),
   allowObjects: z.boolean().optional().describe("Objects and scripts belong in these saves, so they are not reported."),
   key: z.strictObject({ env: z.string().min(1).describe("The environment variable that holds the key.") }).optional(),
-  version: z
-    .strictObject({
-      at: path.optional().describe("The path of the version number."),
-      default: version.optional().describe("The version of a save that states none."),
-      current: version.optional().describe("The version that the game writes now. It refuses anything newer."),
-    })
-    .optional(),
-  migrations: z.array(migration).optional(),
+  ...versioningSchema,
   summary: summarySchema.optional(),
   budget: z.int().positive().optional().describe("The size in bytes above which a save is reported as too large."),
 });

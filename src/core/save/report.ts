@@ -4,15 +4,13 @@ import { checksumKeyName } from "../profile/format";
 import { pointerOf } from "../readable/place";
 import { formatTitle, type Save } from "./save";
 import { refusals, type Verdict, verdictOn } from "./verdict";
-import { versionOf } from "./version";
+import { type Standing, standingOf } from "./version";
 
 /** The two questions about a save, each with its cause, and everything found on the way. */
-export interface Report {
+export interface Report extends Standing {
   format?: { id: string; title: string };
   checksum: { state: ChecksumState; cause: string };
   game: Verdict;
-  version?: number;
-  currentVersion?: number;
   /** A key, or another key, might open or verify the save. */
   keyMayHelp: boolean;
   problems: Problem[];
@@ -30,8 +28,7 @@ export function reportOn(save: Save, valueProblems?: Problem[]): Report {
     format: { id: format.id, title: formatTitle(save) },
     checksum: { state: seal.state, cause: seal.cause },
     game: verdictOn(save, valueProblems),
-    version: versionOf(root, format),
-    currentVersion: format.version?.current,
+    ...standingOf(root, format),
     keyMayHelp: format.checksum ? !!format.checksum.secret && seal.state !== "match" : seal.state === "unknown",
     problems: [...general, ...(valueProblems ?? [])],
   };

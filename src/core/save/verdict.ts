@@ -5,7 +5,7 @@ import type { Format } from "../profile/format";
 import { aType } from "../value/type";
 import { isNumber, type Value } from "../value/value";
 import type { Save } from "./save";
-import { versionOf } from "./version";
+import { standingOf } from "./version";
 
 export type GameState = "loads" | "warns" | "refuses" | "unknown";
 
@@ -21,8 +21,8 @@ export function refusals(save: Save): Problem[] {
   const unreadable = document.problems.filter(({ severity }) => severity === "error");
   if (unreadable.length) return unreadable;
   const problems = unmetExpectations(save);
-  const [version, current] = [versionOf(root, format), format.version?.current];
-  if (version !== undefined && current !== undefined && version > current) {
+  const { version, current, age } = standingOf(root, format);
+  if (age === "newer") {
     const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
     problems.push({ severity: "error", message, path: format.version?.at });
   }
@@ -92,21 +92,21 @@ function sealVerdict({ seal, format, root }: Save): Verdict | undefined {
 }
 
 function versionVerdict({ format, root, document }: Save): Verdict {
-  const [version, current] = [versionOf(root, format), format.version?.current];
-  const isOld = version !== undefined && current !== undefined && version < current;
+  const { version, current, age } = standingOf(root, format);
+  const isOld = age === "older";
   const unknowns = [
     !document.syntax.reader && "No profile says how the game reads this file.",
     hashesOwnText(format) &&
       (isOld
         ? `Version ${version} may lack members that loading adds before the game checks the digest.`
         : "It loads if the game wrote it, or after edits that are safe for any C# type. The game hashes its own re-serialised text, which cannot be confirmed without those types."),
-    format.version && version === undefined && "Its version is not a number.",
+    format.version && version === undefined && "Its version cannot be read.",
     version !== undefined &&
       current === undefined &&
       `No profile gives the game's current version, so version ${version} may be too new.`,
   ].filter(Boolean);
   if (unknowns.length) return { state: "unknown", cause: `Nothing is wrong with it. ${unknowns.join(" ")}` };
   if (version === undefined) return { state: "loads", cause: "Every value is readable." };
-  const age = isOld ? `older than the game's ${current}, so the game migrates it` : "the current one";
-  return { state: "loads", cause: `Every value is readable, and version ${version} is ${age}.` };
+  const standing = isOld ? `older than the game's ${current}, so the game migrates it` : "the current one";
+  return { state: "loads", cause: `Every value is readable, and version ${version} is ${standing}.` };
 }

@@ -1,15 +1,16 @@
 import * as vscode from "vscode";
 import type { SaveEditor } from "../editor";
 import { HOST_ACTIONS } from "../host-actions";
-import { answered, showFailure } from "../messages";
+import { showFailure } from "../messages";
 import type { HostAction, RowAction } from "../protocol";
 import type { Services } from "../services";
 import { editAsJson, type ReadableFiles } from "../text/file-system";
-import { openInEditor, parseTextUri, TEXT_SCHEME } from "../uris";
+import { openInEditor } from "../uris";
 import { compareTwo, compareWith, compareWithHead } from "./compare";
 import { restoreFromHistory } from "./history";
-import { migrate } from "./migrate";
+import { migrationCommands } from "./migrate";
 import { openProfile, setUpGame } from "./profile";
+import { activeUri, chosenUri } from "./target";
 
 /** Commands about the selected row, which the webview carries out. */
 const ROW_COMMANDS: Record<string, RowAction> = {
@@ -35,19 +36,6 @@ const ROW_COMMANDS: Record<string, RowAction> = {
 };
 const EDITOR_COMMANDS: HostAction[] = ["enterKey", "sign", "saveScenario", "applyScenario"];
 
-/** The save that the active tab shows, in whatever editor. */
-function activeUri(): vscode.Uri | undefined {
-  const { uri } = (vscode.window.tabGroups.activeTabGroup.activeTab?.input ?? {}) as { uri?: vscode.Uri };
-  return uri?.scheme === TEXT_SCHEME ? parseTextUri(uri).save : uri;
-}
-
-/** A menu passes a URI, or in Source Control something that has one; the palette passes nothing. */
-async function chosenUri(argument: unknown): Promise<vscode.Uri> {
-  const given =
-    argument instanceof vscode.Uri ? argument : (argument as { resourceUri?: vscode.Uri } | undefined)?.resourceUri;
-  return given ?? activeUri() ?? (await answered(vscode.window.showOpenDialog({ title: "Choose a Save" })))[0];
-}
-
 export function registerCommands(services: Services, editor: SaveEditor, files: ReadableFiles): vscode.Disposable[] {
   const { comparisons, saves } = services;
   const shown = (): NonNullable<SaveEditor["active"]> => {
@@ -57,8 +45,7 @@ export function registerCommands(services: Services, editor: SaveEditor, files: 
   const commands: Record<string, (first: unknown, second: unknown) => unknown> = {
     open: async (uri) => openInEditor(await chosenUri(uri)),
     editAsJson: async (uri) => editAsJson(await chosenUri(uri), ""),
-    migrateToNext: async (uri) => migrate(services, await chosenUri(uri), "next"),
-    migrateToLatest: async (uri) => migrate(services, await chosenUri(uri), "latest"),
+    ...migrationCommands(services),
     compareWith: async (uri) => compareWith(services, await chosenUri(uri)),
     compareSelected: (_clicked, selected) => compareTwo(services, ...(selected as [vscode.Uri, vscode.Uri])),
     compareWithHead: async (uri) => compareWithHead(services, await chosenUri(uri)),

@@ -7,6 +7,7 @@ import type { Services } from "../services";
 import { openInEditor } from "../uris";
 import { runJob } from "../workers";
 import { openProfile } from "./profile";
+import { chosenUri } from "./target";
 
 /** Writes a later version of a save as a new file beside it, and opens that. */
 export async function migrate(services: Services, uri: vscode.Uri, goal: Goal): Promise<void> {
@@ -42,4 +43,11 @@ export async function migrate(services: Services, uri: vscode.Uri, goal: Goal): 
   } finally {
     release();
   }
+}
+
+export function migrationCommands(services: Services): Record<string, (first: unknown, second: unknown) => unknown> {
+  return {
+    migrateToNext: async (uri) => migrate(services, await chosenUri(uri), "next"),
+    migrateToLatest: async (uri) => migrate(services, await chosenUri(uri), "latest"),
+  };
 }
