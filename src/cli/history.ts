@@ -1,11 +1,15 @@
 import { counted, SaveError } from "../core/problem";
 import { History } from "../disk/history";
+import { optionsFor } from "../disk/profiles";
 import { realPathOf } from "../disk/replace";
 import { restoreVersion } from "../disk/restore";
-import { EXIT } from "./context";
+import { type CommonOptions, EXIT, profileFor } from "./context";
 import { printLine, say } from "./terminal";
 
-export async function history(file: string, options: { restore?: string; output?: string }): Promise<number> {
+export async function history(
+  file: string,
+  options: CommonOptions & { restore?: string; output?: string },
+): Promise<number> {
   const versions = await new History().versionsOf(await realPathOf(file));
   if (options.restore === undefined) {
     if (versions.length === 0) say(`${file}: Savewright has not overwritten this file.`);
@@ -19,7 +23,7 @@ export async function history(file: string, options: { restore?: string; output?
       file,
     );
   const target = options.output ?? file;
-  await restoreVersion(target, version);
+  await restoreVersion(target, version, optionsFor(target, await profileFor(options)));
   say(`${target}: Restored version ${version.number}.`);
   return EXIT.fine;
 }

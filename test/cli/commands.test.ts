@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { jsonLines, project } from "../support/cli";
@@ -134,6 +135,15 @@ describe("editing", () => {
       stderr: expect.stringContaining("will refuse"),
     });
     expect(read("slot_1.json")).toEqual(pocket);
+  });
+
+  test("a restored save matches its sidecar again", () => {
+    const md5 = createHash("md5").update('{"gold":1}').digest("hex");
+    const { run, read } = project({ "a.sav": '{"gold":1}', "a.sav.md5": md5 });
+    run("set", "a.sav", "/gold", "2");
+    expect(read("a.sav.md5").toString()).not.toBe(md5);
+    run("history", "a.sav", "--restore", "1");
+    expect([read("a.sav"), read("a.sav.md5")].map(String)).toEqual(['{"gold":1}', md5]);
   });
 
   test("history brings back what was overwritten", () => {

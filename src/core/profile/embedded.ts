@@ -3,7 +3,7 @@ import { mapMatches } from "../document/matches";
 import { parsePath } from "../patch/path";
 import { Place, pointerOf, WILDCARD } from "../readable/place";
 import type { Parsed } from "../syntax/syntax";
-import { STRING } from "../value/type";
+import { STRING, STRING_NAME } from "../value/type";
 import { type Container, isContainer, type TextValue, type Value } from "../value/value";
 import { peel } from "./peel";
 
@@ -12,6 +12,7 @@ const [MAX_LEVELS, MAX_CHILDREN, MAX_VISITS, MAX_NESTING] = [4, 1000, 2000, 3];
 /** As a document starts, or as its Base64, hex or lz-string does. */
 const PROMISING = /^(\s*(\{\s*\\?"|\[\s*\{)|\{(\\[nrt]|\s)+\\"|[\w+/\\=-]{24})/;
 const IV_TEXT = /^([\w+/]{22}==|[\w+/]{16}|[\da-f]{32}|[\da-f]{24})$/i;
+const MAX_ENVELOPE_KEYS = 6;
 const SAMPLE = 48;
 
 /** The start of a string, without decoding all of a long one. */
@@ -36,7 +37,7 @@ export function embeddedIn(parsed: Parsed, key: string | undefined, nesting = 1)
       if (isContainer(value) && level + 1 < MAX_LEVELS)
         queue.push({ value, place: child, level: level + 1, inList: inList || isItem });
       if (value.kind !== "text" || value.type !== STRING || !PROMISING.test(startOf(value, parsed))) continue;
-      if (found.has(child.path)) continue;
+      if (found.has(child.path) || !mayBePayload(value, parent, parsed)) continue;
       // Trying a key on every id of a save would be slow, and a payload is at the top.
       const cipher = level === 0 && !isItem ? { key, stringAt: stringsOf(parsed), ivPaths: ivPaths(parent) } : {};
       const { layers, syntax, content } = peel(stringContent(parsed, value), { ...cipher, frames: false });
@@ -52,6 +53,14 @@ export function embeddedIn(parsed: Parsed, key: string | undefined, nesting = 1)
     }
   }
   return [...found.values()].filter(({ at }) => isNeverPlain(parsed.root, at));
+}
+
+/** A syntax with types of its own has no need to keep data in a string, unless that string is the whole payload. */
+function mayBePayload(value: Value, parent: Container, { rules, root }: Parsed): boolean {
+  const size = ({ origin }: Value): number => (origin ? origin.end - origin.start : 0);
+  return (
+    !rules.types.includes(STRING_NAME) || parent.entries.length <= MAX_ENVELOPE_KEYS || 3 * size(value) >= size(root)
+  );
 }
 
 const holdsSomething = (root: Value): boolean => isContainer(root) && root.entries.length > 0;

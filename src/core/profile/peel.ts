@@ -145,6 +145,8 @@ class Search {
     let failure: Peeled | undefined;
     for (const cut of frameCuts(bytes, startsBody)) {
       if (whole?.content && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
+      // What starts as a save and is cut short may still hold a scrap that reads as one.
+      if (whole?.error instanceof Damage && cut.header.length > 0 && !isWholeBody(cut.body, bytes)) continue;
       const inner = this.run(cut.body, { ...step, depth: step.depth + 1, isGuess: true, isInFrame: true });
       const { content } = inner;
       if (content && !mayHaveTrailer(content)) return inside(describeFrame(cut, content.bytes), inner);
@@ -159,4 +161,12 @@ class Search {
 /** Readers stop at a zero byte or after one value, and so may pass over a digest that follows. */
 function mayHaveTrailer({ syntax, bytes, parsed }: Content): boolean {
   return syntax.marks ? bytes.subarray(-200).includes(0) : parsed.problems.length > 0;
+}
+
+/** A header can pass for the start of a damaged save. What it frames is then text, or else nearly all of the file. */
+function isWholeBody(body: Buffer, file: Buffer): boolean {
+  return (
+    (looksLikeText(body) && !looksLikeText(file)) ||
+    (!looksLikeText(file) && body.length > Math.max(32, file.length / 2))
+  );
 }
