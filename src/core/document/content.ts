@@ -1,7 +1,7 @@
 import { unwrapMarkedText } from "../layers/byte-order-mark";
 import type { Unwrapped } from "../layers/layer";
-import { attempt, type Problem, SaveError } from "../problem";
-import type { Parsed, Syntax } from "../syntax/syntax";
+import { attempt, SaveError } from "../problem";
+import type { Parsed, Syntax, TextProblem } from "../syntax/syntax";
 import { diagnose } from "./diagnose";
 
 /** What is inside all of a save's layers, read by its syntax. */
@@ -13,7 +13,7 @@ export interface Content {
   readonly mark?: Unwrapped & { utf16: boolean };
   /** The game's reader is known or likely to stop at the mark. */
   readonly tripsOnMark: boolean;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly TextProblem[];
 }
 
 /** The last reading of some bytes, so that opening a save does not repeat the work of detecting it. */
@@ -34,9 +34,11 @@ export function readContent(stored: Buffer, syntax: Syntax): Content {
   return content;
 }
 
-function markProblem(isUtf16: boolean, trips: boolean, { reader }: Syntax): Problem {
+function markProblem(isUtf16: boolean, trips: boolean, { reader, marks }: Syntax): TextProblem {
   const found = isUtf16 ? "The text is UTF-16" : "The text starts with a byte order mark";
   if (!trips) return { severity: "info", message: `${found}, which is kept.`, offset: 0 };
-  const message = `${found}, which ${reader ?? "many games"} cannot read. Repair it, or save it as UTF-8 without a byte order mark.`;
-  return { severity: reader ? "error" : "warning", message, offset: 0 };
+  const loses = isUtf16 ? undefined : marks?.utf8Loses;
+  const effect = loses ? `so ${reader} loses ${loses}` : `which ${reader ?? "many games"} cannot read`;
+  const message = `${found}, ${effect}. Repair it, or save it as UTF-8 without a byte order mark.`;
+  return { severity: reader ? "error" : "warning", message, offset: 0, ...(loses && { loadsAnyway: true }) };
 }

@@ -84,6 +84,8 @@ export class Document {
   readonly wrappers: Unwrapped[] = [];
   /** What is wrong with the bytes as a whole. An error means that the game cannot read them. */
   readonly problems: Problem[] = [];
+  /** What the game reads past, though not as it was meant. */
+  private readonly losses: Problem[] = [];
   private readonly embedded: Embedded[] = [];
 
   constructor(
@@ -97,7 +99,7 @@ export class Document {
     const { parsed, mark, problems } = content;
     [this.content, this.parsed] = [content, parsed];
     if (mark) this.wrappers.push(mark);
-    this.problems.push(...problems);
+    for (const { loadsAnyway, ...problem } of problems) (loadsAnyway ? this.losses : this.problems).push(problem);
     this.root = (structure.embedded ?? []).reduce((root, inner) => this.embedAll(root, inner), parsed.root);
     const { numbersAlike = parsed.rules.numbersAlike } = structure;
     const rules = numbersAlike === parsed.rules.numbersAlike ? parsed.rules : { ...parsed.rules, numbersAlike };
@@ -176,6 +178,8 @@ export class Document {
       });
       return message ? [{ severity: "warning", message }] : [];
     });
+    const known = new Set(this.losses.map(({ message }) => message));
+    doubts.push(...written.losses.filter(({ message }) => !known.has(message)).map((loss) => under(prefix, loss)));
     const successors = new Map(written.inner.map(({ path, document }) => [pointerOf(path), document]));
     for (const { structure, path, document } of this.embedded) {
       const [pointer, successor] = [pointerOf(path), successors.get(pointerOf(path))];
@@ -191,7 +195,7 @@ export class Document {
   /** Checks every value. Slower than opening, so it is a step of its own. */
   valueProblems(allowObjects: boolean, prefix = ""): Problem[] {
     return [
-      ...valueProblems(this.parsed, allowObjects).map((problem) => ({ ...problem, path: prefix + problem.path })),
+      ...[...this.losses, ...valueProblems(this.parsed, allowObjects)].map((problem) => under(prefix, problem)),
       ...this.inner.flatMap(({ path, document }) => document.valueProblems(allowObjects, prefix + pointerOf(path))),
     ];
   }
@@ -248,6 +252,10 @@ export class Document {
     this.embedded.push({ structure, path, holder: new HeldText(content, value.origin), document });
     return document;
   }
+}
+
+function under(prefix: string, problem: Problem): Problem {
+  return prefix ? { ...problem, path: prefix + (problem.path ?? "") } : problem;
 }
 
 function withInnerScope(scope: Scope, path: Path, inner: Scope): Scope {

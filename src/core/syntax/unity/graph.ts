@@ -1,10 +1,11 @@
-import { type Problem, shorten } from "../../problem";
+import { shorten } from "../../problem";
 import { Place } from "../../readable/place";
 import type { Container, Value } from "../../value/value";
 import type { JsonDocument } from "../json/document";
 import { isOpener, isQuote, OPEN_BRACE, QUOTE, spells } from "../json/lexer";
 import { Cursor, ROOT_RECORD, type Span } from "../json/scan";
 import { stringText } from "../json/strings";
+import type { TextProblem } from "../syntax";
 
 const DOLLAR = 0x24;
 const MAX_PROBLEMS = 100;
@@ -26,9 +27,9 @@ function pathAlong(root: Value, indexes: number[]): string {
 }
 
 /** Newtonsoft reads `$type`, `$id` and `$ref` in one pass, and only ahead of an object's ordinary members. */
-export function graphProblems({ text, root, dialect }: JsonDocument): Problem[] {
+export function graphProblems({ text, root, dialect }: JsonDocument): TextProblem[] {
   const { bytes } = text;
-  const problems: Problem[] = [];
+  const problems: TextProblem[] = [];
   const ids = new Set<string>();
   const indexes: number[] = [];
   const textOf = ({ start, end }: Span): string => stringText(bytes, start, end, dialect);
@@ -61,9 +62,15 @@ export function graphProblems({ text, root, dialect }: JsonDocument): Problem[] 
         cursor.next();
         if (!name) isLate = true;
         else if (isQuote(bytes[cursor.start]) && (isLate ? name === "$type" : name === "$id" || name === "$ref")) {
-          const message = faultOf(name, textOf(cursor), isLate, text.countOf(container.record));
+          const members = text.countOf(container.record);
+          const message = faultOf(name, textOf(cursor), isLate, members);
           if (message && problems.length < MAX_PROBLEMS)
-            problems.push({ severity: "error", message, path: pathAlong(root, indexes) });
+            problems.push({
+              severity: "error",
+              message,
+              path: pathAlong(root, indexes),
+              ...(name === "$ref" && members === 1 && { loadsAnyway: true }),
+            });
         }
       }
       if (isOpener(bytes[cursor.start])) visit(cursor);

@@ -59,7 +59,7 @@ function parse(bytes: Buffer): Parsed {
 export const godotConfig: Syntax = {
   title: "Godot ConfigFile",
   reader: "Godot",
-  marks: { utf8: false, utf16: false },
+  marks: { utf8: false, utf16: false, utf8Loses: "the first section or key" },
   resembles,
   parse,
 };
