@@ -5,24 +5,16 @@ import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
 import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 
 /** Runs in the webview, so that the driver's own delays are left out. */
-async function timeInView(_body, { key, ctrlKey, scrollBy }) {
+async function timeInView(_body, { key, ctrlKey, watched }) {
   const tree = document.querySelector("[role=tree]");
-  const target = document.activeElement;
-  const changed = new Promise((resolve) =>
-    new MutationObserver(resolve).observe(tree, { subtree: true, childList: true, characterData: true }),
-  );
+  const changed = new Promise((resolve, reject) => {
+    new MutationObserver(resolve).observe(tree, watched ?? { subtree: true, childList: true, characterData: true });
+    setTimeout(() => reject(new Error(`${key} changed nothing.`)), 30_000);
+  });
   const start = performance.now();
-  if (scrollBy) tree.scrollTop += scrollBy;
-  else
-    target.dispatchEvent(
-      new KeyboardEvent("keydown", {
-        key,
-        ctrlKey,
-        keyCode: key.toUpperCase().charCodeAt(0),
-        code: `Key${key.toUpperCase()}`,
-        bubbles: true,
-      }),
-    );
+  const letter = key.toUpperCase();
+  const event = { key, ctrlKey, keyCode: letter.charCodeAt(0), code: `Key${letter}`, bubbles: true };
+  document.activeElement.dispatchEvent(new KeyboardEvent("keydown", event));
   await changed;
   await new Promise(requestAnimationFrame);
   return performance.now() - start;
@@ -71,7 +63,7 @@ async function measureSave(code, file) {
     times.undo.push(await timed({ key: "z", ctrlKey: true }));
     await goTo(`/body/world/${4 + run}`);
     times.expand.push(await timed({ key: "ArrowRight" }));
-    times.scroll.push(await timed({ scrollBy: 900 }));
+    times.scroll.push(await timed({ key: "End", watched: { attributeFilter: ["aria-activedescendant"] } }));
   }
   await press("Control+y");
   await code.waitForDirty();
