@@ -293,3 +293,7 @@ test("JsonUtility's bare NaN and Infinity are floats", async () => {
   expect(get(save, "/a")).toBe('{"$float": "nan"}');
   expect(set(save, "/b", '{"$float": "-inf"}').text).toBe('{"a":NaN,"b":-Infinity}');
 });
+
+test("an Easy Save entry whose __type is no string is shown as it is", async () => {
+  expect(get(await openIn("easy-save", '{"a":{"__type":5,"value":1}}'))).toBe('{"a": {"__type": 5, "value": 1}}');
+});

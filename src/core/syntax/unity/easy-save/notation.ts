@@ -12,14 +12,14 @@ import {
   type Value,
 } from "../../../value/value";
 import type { Dialect } from "../../json/dialect";
-import { isOpener, isQuote, OPEN_BRACE } from "../../json/lexer";
+import { isOpener, isQuote, OPEN_BRACE, spells } from "../../json/lexer";
 import { cannotHold, readLiteral } from "../../json/plain";
 import type { JsonText, Span } from "../../json/scan";
 import { Tokens } from "../../json/tokens";
 import type { Notation, TextWriter } from "../../text-writer";
 import { TokenChildren } from "../../token-children";
 import { spellBareFloat } from "../json-utility";
-import { type Shape, shapeInside, UNKNOWN } from "./shape";
+import { type Shape, shapeInside, TYPE_KEY, UNKNOWN } from "./shape";
 
 const ESCAPED: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 const LETTERS = Object.fromEntries(Object.entries(ESCAPED).map(([letter, character]) => [character, letter]));
@@ -82,7 +82,9 @@ export class EasySaveNotation implements Notation {
       stride: isDict ? 2 : 1,
       key: isDict ? (tokens, index) => this.of(this.shape.key).read(text, tokens.at(index)) : undefined,
       value: (tokens, index) => {
-        if (isQuote(bytes[tokens.at(index).start])) return this.read(text, tokens.at(index));
+        // The type's name has no declared shape, or working out the shape would need itself.
+        const isTypeName = isDict && spells(bytes, tokens.at(index - 1).start, `"${TYPE_KEY}"`);
+        if (isTypeName || isQuote(bytes[tokens.at(index).start])) return this.of().read(text, tokens.at(index));
         inner ??= this.of(shapeInside(container, this.shape));
         return inner.read(text, tokens.at(index));
       },
