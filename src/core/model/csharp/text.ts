@@ -1,0 +1,58 @@
+/** One C# file. `path` is relative to the game's project, with forward slashes. */
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+}
+
+const STRING_OR_COMMENT = /(?:@\$?|\$@)"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+export function withoutComments(text: string): string {
+  return text.replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : match));
+}
+
+const EXCERPT_LENGTH = 160;
+
+/** Code on one line for the model file. Strings are left out, since one may be a key or a salt. */
+export function excerpt(code: string): string {
+  const line = code.replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : '"…"')).replace(/\s+/g, " ");
+  return line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH)}…` : line;
+}
+
+export const wordsIn = (text: string): string[] => text.match(/[\p{L}_][\p{L}\d_]*/gu) ?? [];
+
+/** What a desktop player build defines. */
+const PLAYER_SYMBOLS = /^(true|UNITY_STANDALONE|UNITY_\d+(_\d+)?_OR_NEWER|CSHARP_7_3_OR_NEWER)$/;
+
+function holds(condition: string, isDefined: (symbol: string) => boolean): boolean {
+  let text = condition.replace(/\w+/g, (symbol) => String(Number(isDefined(symbol)))).replace(/\s/g, "");
+  const flat = (part: string): string => {
+    const compared = part
+      .replace(/(!+)([01])/g, (_, nots: string, bit) => String((nots.length + Number(bit)) % 2))
+      .replace(/([01])([=!])=([01])/g, (_, a, operator, b) => String(Number((a === b) === (operator === "="))));
+    return String(Number(compared.split("||").some((all) => !all.includes("0"))));
+  };
+  while (/\([^()]*\)/.test(text)) text = text.replace(/\(([^()]*)\)/g, (_, inner) => flat(inner));
+  return flat(text) === "1";
+}
+
+/** The code that the compiler sees: no comments, no directives, and only the active side of each `#if`. */
+export function activeCode(text: string, symbols: readonly string[]): string {
+  const defined = new Set(symbols);
+  const isDefined = (symbol: string): boolean => defined.has(symbol) || PLAYER_SYMBOLS.test(symbol);
+  const open: { active: boolean; taken: boolean }[] = [];
+  const lines = withoutComments(text.replace(/^\uFEFF/, "")).split(/\r?\n/);
+  return lines
+    .filter((line) => {
+      const [, directive, rest = ""] = /^\s*#\s*(\w+)(.*)/.exec(line) ?? [];
+      if (directive === "if") open.push({ active: false, taken: false });
+      const branch = open.at(-1);
+      if (branch && (directive === "if" || directive === "elif" || directive === "else")) {
+        branch.active = !branch.taken && (directive === "else" || holds(rest, isDefined));
+        branch.taken ||= branch.active;
+      } else if (directive === "endif") open.pop();
+      const isActive = open.every(({ active }) => active);
+      if (directive === "define" && isActive) defined.add(rest.trim());
+      return !directive && isActive;
+    })
+    .join("\n");
+}

@@ -1,0 +1,110 @@
+import { enumStyleIn, namingIn } from "../csharp/attributes";
+import { type CodeFile, headingsIn, type Project } from "../csharp/project";
+import { lowerFirst } from "../csharp/syntax";
+import { wordsIn } from "../csharp/text";
+import { choicesFor, type Gap, type SettingName } from "../file";
+import { typeText } from "../type-name";
+
+/** What the code that sets up a serializer mentions. The saves have the last word. */
+export interface Hints {
+  readonly values: ReadonlyMap<SettingName, ReadonlySet<string>>;
+  /** The code is known to be about the root class, and not about some other JSON of the game's. */
+  readonly isAboutRoot: boolean;
+  readonly paths: readonly string[];
+}
+
+const ENUMS: [SettingName, string, Partial<Record<string, string>>?][] = [
+  ["nulls", "NullValueHandling"],
+  ["defaults", "DefaultValueHandling"],
+  ["creation", "ObjectCreationHandling", { auto: "reuse" }],
+  ["typeNames", "TypeNameHandling"],
+  ["references", "PreserveReferencesHandling"],
+  ["escapes", "StringEscapeHandling", { escapeNonAscii: "nonAscii", escapeHtml: "html" }],
+  ["dateZone", "DateTimeZoneHandling"],
+  ["tokenDates", "DateParseHandling", { none: "text" }],
+  ["tokenFloats", "FloatParseHandling"],
+  ["unknownMembers", "MissingMemberHandling"],
+];
+const ATTRIBUTE = /[[,]\s*(?:\w+\s*:\s*)?(?:[\w.]+\.)?Json(?:Property|Object|Converter|Array|Dictionary)\b[^\]]*\]/g;
+const SERIALISES = /\bJson(Convert|Serializer)/;
+
+function hintsIn({ text }: CodeFile): [SettingName, string][] {
+  if (!SERIALISES.test(text)) return [];
+  const code = text.replace(ATTRIBUTE, "");
+  const found = ENUMS.flatMap(([name, type, renames]) =>
+    [...code.matchAll(new RegExp(`\\b${type}\\.(\\w+)`, "g"))].map(([, word]): [SettingName, string] => [
+      name,
+      renames?.[lowerFirst(word)] ?? lowerFirst(word),
+    ]),
+  );
+  const enumConverter = /new\s+[\w.]*StringEnumConverter\s*(\((?:[^()]|\([^()]*\))*\))?\s*(\{[^}]*\})?/g;
+  for (const [, args = "", properties = ""] of code.matchAll(enumConverter))
+    found.push(["enums", enumStyleIn(args + properties)]);
+  const rest = code.replace(enumConverter, "");
+  const naming = namingIn(rest);
+  if (naming) {
+    const [, first, second] = /NamingStrategy\s*\(\s*(?:\w+:\s*)?(\w+)\s*,\s*(?:\w+:\s*)?(\w+)/.exec(rest) ?? [];
+    const isResolver = rest.includes("CamelCasePropertyNamesContractResolver");
+    const keys = isResolver || first === "true" || /ProcessDictionaryKeys\s*=\s*true/.test(rest);
+    const given = isResolver || second === "true" || /OverrideSpecifiedNames\s*=\s*true/.test(rest);
+    found.push(["naming", naming], ["alsoRenames", choicesFor("alsoRenames")[Number(keys) + 2 * Number(given)]]);
+  }
+  return found.filter(([name, value]) => choicesFor(name).includes(value));
+}
+
+export function hintsFor(project: Project, rootName: string): Hints {
+  const hinting = project.files.map((file) => ({ file, hints: hintsIn(file) })).filter(({ hints }) => hints.length);
+  const users = project.files.filter(
+    ({ text }) => SERIALISES.test(text.replace(ATTRIBUTE, "")) && wordsIn(text).includes(rootName),
+  );
+  const near = hinting.filter(({ file }) => users.includes(file));
+  const chosen = near.length ? near : hinting;
+  const isUsed = (file: CodeFile): boolean =>
+    headingsIn(file.text).some(({ name }) => users.some(({ text }) => wordsIn(text).includes(name)));
+  const values = new Map<SettingName, Set<string>>();
+  for (const [name, value] of chosen.flatMap(({ hints }) => hints))
+    values.set(name, new Set([...(values.get(name) ?? []), value]));
+  return {
+    values,
+    isAboutRoot: chosen.length === 1 && (near.length === 1 || users.length === 0 || isUsed(chosen[0].file)),
+    paths: chosen.map(({ file }) => file.path),
+  };
+}
+
+const DATES = ["DateTime", "DateTimeOffset"];
+const LIBRARY_CONVERTERS: [RegExp, string[], Gap["rule"]][] = [
+  [/new\s+[\w.]*(UnixDateTimeConverter)/, DATES, "long"],
+  [/new\s+[\w.]*((?:Iso|JavaScript)DateTimeConverter)/, DATES, null],
+  [
+    /\b(DateFormatString|DateFormatHandling\.MicrosoftDateFormat|DateTimeZoneHandling\.(?:Local|Unspecified))\b/,
+    DATES,
+    null,
+  ],
+  [/\b(FloatFormatHandling\.(?:Symbol|DefaultValue))\b/, ["float", "double"], null],
+];
+
+/** The converters that the source makes an instance of, which may be for the serializer's settings. */
+export function convertersIn(project: Project): Map<string, Pick<Gap, "source" | "rule">> {
+  const converters = new Map<string, Pick<Gap, "source" | "rule">>();
+  for (const [pattern, types, rule] of LIBRARY_CONVERTERS) {
+    const source = project.files.map(({ text }) => pattern.exec(text)?.[1]).find(Boolean);
+    if (source) for (const type of types) converters.set(type, { source, rule });
+  }
+  for (const declaration of project.mayDeriveFrom("JsonConverter")) {
+    const made = new RegExp(`\\bnew\\s+(\\w+\\.)*${declaration.name}\\b`);
+    if (declaration.parameters.length || !project.files.some(({ text }) => made.test(text))) continue;
+    const type = project.typeOf(declaration);
+    const [{ node, file }] = declaration.parts;
+    const tested = /\bCanConvert\b[^;]*;/.exec(node.text)?.[0].matchAll(/typeof\s*\(([^()]*)\)/g) ?? [];
+    const targets = [
+      ...(project.lineageOf(type).at(-1)?.args ?? []),
+      ...[...tested].map(([, name]) => project.resolveText(name, { type, file })),
+    ];
+    for (const target of targets) {
+      // What becomes of Unity's maths types is seen from the saves.
+      if (target.declaration?.namespace !== "UnityEngine")
+        converters.set(typeText(target), { source: declaration.name, rule: null });
+    }
+  }
+  return converters;
+}

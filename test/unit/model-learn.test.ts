@@ -1,0 +1,178 @@
+import { expect, test } from "vitest";
+import { edit } from "../../src/core/model/edit";
+import { formatModel } from "../../src/core/model/file";
+import { changedSources } from "../../src/core/model/fingerprint";
+import { Model, parseModel } from "../../src/core/model/model";
+import { reload } from "../../src/core/model/reload";
+import { UsageError } from "../../src/core/problem";
+import { learned, parse, typedAt } from "../support/model";
+
+const sourcesFrom = (...texts) => texts.map((text, index) => ({ path: `${index}.cs`, text }));
+const learnFrom = (code, save, options) => learned(sourcesFrom(code), [save], options);
+const written = (model, save) => reload({ model, runtime: "mono" }, parse(save).root).text().toString();
+const gapsOf = ({ unmodelled }) => unmodelled.map(({ at, kind }) => `${at} ${kind}`);
+
+function edited(model, save, pointer, typed) {
+  const parsed = parse(save);
+  const result = edit({ model, runtime: "mono" }, parsed.root, typedAt(parsed.root, pointer, typed));
+  return { ...result, text: parsed.write(result.root).toString() };
+}
+
+test.each([
+  [
+    "constants of other classes",
+    "static class K { public const float Half = 1; } class S { public float A = K.Half / 2; public long B = 1L << 40; }",
+    '{"A":0.5,"B":1099511627776}',
+  ],
+  [
+    "a constructor that calls a method",
+    "class S { public int A; public List<int> B; public S() { Reset(); } void Reset() { A = 3; B = new() { 1 }; B.Add(2); } }",
+    '{"A":3,"B":[1,2]}',
+  ],
+  [
+    "a chain of constructors",
+    "class B { public int A; protected B(int a) { A = a; } } class S : B { public S() : base(7) {} }",
+    '{"A":7}',
+  ],
+  [
+    "a generic base",
+    'class B<T> { public T[] A = { }; public T V; } class S : B<float> { public string N = nameof(S) + @"\\"; }',
+    '{"N":"S\\\\","A":[],"V":0.0}',
+  ],
+  [
+    "a positional record",
+    'record S(int A, [property: JsonProperty("b")] string B) { public bool C { get; init; } = true; }',
+    '{"A":0,"b":null,"C":true}',
+  ],
+  [
+    "a data contract",
+    '[DataContract] class S { [DataMember(Name = "a", Order = 2)] int A = 1; [DataMember(Order = 1)] public int B; public int C; }',
+    '{"B":0,"a":1}',
+  ],
+  [
+    "all fields",
+    "[JsonObject(MemberSerialization.Fields)] class S { int a = 1; public int B { get; } = 2; public int C => 3; }",
+    '{"a":1,"<B>k__BackingField":2}',
+  ],
+  [
+    "an initialiser of a subclass",
+    "class B { public int A; } class D : B { public int E = 2; } class S { public B V = new D { A = 1 }; }",
+    '{"V":{"E":2,"A":1}}',
+  ],
+  [
+    "Unity's constants",
+    "class S { public Vector3 A = Vector3.up; public Quaternion B = Quaternion.identity; public Vector2 C = new(1, -2.5f); }",
+    '{"A":{"x":0.0,"y":1.0,"z":0.0},"B":{"x":0.0,"y":0.0,"z":0.0,"w":1.0},"C":{"x":1.0,"y":-2.5}}',
+  ],
+  [
+    "a file-scoped namespace and regions",
+    "namespace A.B;\nclass S {\n#region R\npublic KeyValuePair<string, int> P;\n#endregion\n#if !(UNITY_EDITOR || DEBUG)\npublic byte[] Q = new byte[2];\n#endif\n}",
+    '{"P":{"Key":null,"Value":0},"Q":"AAA="}',
+  ],
+])("an empty save gets the initial values from %s", async (_, code, expected) => {
+  const { model, file } = await learnFrom(code, expected, { root: "S" });
+  expect([written(model, "{}"), gapsOf(file)]).toEqual([expected, []]);
+});
+
+test.each([
+  ["class Pin { public int X, Y; }", '[{"X":1,"Y":2}]', "List<Pin>"],
+  ["class Pin { public int X, Y; }", '{"home":{"X":1,"Y":2}}', "Dictionary<string, Pin>"],
+  [
+    "class Box<T> { public string Sum; public T Data; } class A { public int X; } class B { public int Y; } class U { Box<A> a; Box<B> b; }",
+    '{"Sum":"","Data":{"Y":1}}',
+    "Box<B>",
+  ],
+])("the root may be a collection or a generic class: %#", async (code, save, root) => {
+  expect((await learnFrom(code, save)).file.root).toBe(root);
+});
+
+test("a save that no class fits is refused with the remedy", async () => {
+  await expect(learnFrom("class S { public int A; }", '{"Other":1}')).rejects.toThrow(/name the root class/);
+  await expect(learnFrom("class S { public int A; }", '{"A":1}', { root: "T" })).rejects.toThrow(UsageError);
+});
+
+const ODD = `class S {
+  public int Gold; public int Gems; public Sprite Icon;
+  public int Worth => Prices.Of(Gold, "secret salt");
+  public List<int> Ranks = new();
+  [OnDeserialized] void Tidy(StreamingContext _) { Ranks.Sort(); }
+}`;
+const ODD_SAVE = '{"Gold":2,"Gems":1,"Icon":{"id":1.50},"Ranks":[],"Worth":20}';
+
+test("what cannot be modelled is named, keeps its stored value, and casts doubt only on what it involves", async () => {
+  const { model, file, outcomes } = await learnFrom(ODD, ODD_SAVE);
+  expect([outcomes, gapsOf(file).sort()]).toEqual([
+    [{ verifiesOn: "mono" }],
+    ["S code", "S.Worth getter", "Sprite type"],
+  ]);
+  expect(formatModel(file)).not.toContain("secret");
+  const doubted = (pointer, typed) => edited(model, ODD_SAVE, pointer, typed).unconfirmed.map(({ path }) => path);
+  expect([doubted("/Gems", "5"), doubted("/Gold", "5"), doubted("/Icon/id", "5"), doubted("/Ranks/-", "5")]).toEqual([
+    [],
+    ["/Worth"],
+    ["/Icon"],
+    [""],
+  ]);
+});
+
+test("a rule that a person fills in is followed, and survives learning again", async () => {
+  const { file } = await learnFrom(ODD, ODD_SAVE);
+  const rules = { getter: "Gold * 10", code: "stored", type: "stored" };
+  const previous = { ...file, unmodelled: file.unmodelled.map((gap) => ({ ...gap, rule: rules[gap.kind] })) };
+  const { model } = await learnFrom(ODD, ODD_SAVE, { previous });
+  const { text, unconfirmed, reloaded } = edited(model, ODD_SAVE, "/Gold", "5");
+  expect([text, unconfirmed, reloaded.assumptions]).toEqual([
+    ODD_SAVE.replace('"Gold":2', '"Gold":5').replace("20", "50"),
+    [],
+    [],
+  ]);
+});
+
+test("a float calculation that depends on how the runtime rounds is not claimed", async () => {
+  const save = '{"A":1.0,"B":2.0,"Mix":2.0}';
+  const { model } = await learnFrom("class S { public float A, B; public float Mix => A + B - A; }", save);
+  expect(edited(model, save, "/B", "4").text).toBe('{"A":1.0,"B":4.0,"Mix":4.0}');
+  expect(edited(model, save, "/B", "0.1").unconfirmed).toMatchObject([{ path: "/Mix" }]);
+});
+
+test("a setting that neither the source nor the save decides makes only the edits that depend on it unconfirmed", async () => {
+  const elsewhere = "class Web { JsonSerializerSettings s = new() { NullValueHandling = NullValueHandling.Ignore }; }";
+  const save = '{"Name":"a","Gold":1}';
+  const { model } = await learned(
+    sourcesFrom(
+      "class S { public string Name; public int Gold; string Save() => JsonConvert.SerializeObject(this); }",
+      elsewhere,
+    ),
+    [save],
+  );
+  expect([
+    edited(model, save, "/Gold", "2").unconfirmed.length,
+    edited(model, save, "/Name", "null").unconfirmed.length,
+  ]).toEqual([0, 1]);
+});
+
+test("a vector that a converter writes as a list is seen from the save", async () => {
+  const save = '{"At":[1.0,2.0,3.0]}';
+  const { model } = await learnFrom("class S { public Vector3 At; }", save);
+  expect(edited(model, save, "/At/0", "3725.4167").text).toBe('{"At":[3725.41675,2.0,3.0]}');
+});
+
+test("the fingerprint notices a changed class and a new subclass, but not comments or other code", async () => {
+  const [save, other] = ["class S { public int A; }", "class Menu { }"];
+  const { file } = await learned(sourcesFrom(save, other), ['{"A":1}']);
+  expect(changedSources(file, sourcesFrom(`// The save.\n${save}\n`, "class Menu { int b; }"))).toEqual([]);
+  expect(changedSources(file, sourcesFrom(save.replace("int", "long"), other))).toEqual(["0.cs"]);
+  expect(changedSources(file, sourcesFrom(save, "class T : S { }"))).toEqual(["1.cs"]);
+});
+
+test("a faulty model file is refused with the place", async () => {
+  const { file } = await learnFrom(ODD, ODD_SAVE);
+  const withRule = (kind, rule) => ({
+    ...file,
+    unmodelled: file.unmodelled.map((gap) => (gap.kind === kind ? { ...gap, rule } : gap)),
+  });
+  expect(() => parseModel({ ...file, format: 2 })).toThrow(/at \/format/);
+  expect(() => new Model({ ...file, root: "Missing" })).toThrow(/does not describe the type Missing/);
+  expect(() => new Model(withRule("getter", "Gold *"))).toThrow(/for S.Worth is not understood/);
+  expect(() => new Model(withRule("type", "List<Sprite>"))).toThrow(/names that type itself/);
+});
