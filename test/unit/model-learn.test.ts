@@ -176,3 +176,23 @@ test("a faulty model file is refused with the place", async () => {
   expect(() => new Model(withRule("getter", "Gold *"))).toThrow(/for S.Worth is not understood/);
   expect(() => new Model(withRule("type", "List<Sprite>"))).toThrow(/names that type itself/);
 });
+
+test.each([
+  ['{"Gold":7,"Twice":14}', "privateSetters"],
+  ['{"Gold":0,"Twice":0}', undefined],
+])("a contract resolver is seen from the save %s", async (save, resolver) => {
+  const { file, outcomes } = await learnFrom(
+    "class S { public int Gold { get; private set; } public int Twice => Gold * 2; }",
+    save,
+  );
+  expect([file.settings.resolver, outcomes]).toEqual([resolver, [{ verifiesOn: "mono" }]]);
+});
+
+test("no edit is confirmed while the file lacks a member that the game makes up", async () => {
+  const { model } = await learnFrom(
+    "class S { public int Gold; public string Id = Guid.NewGuid().ToString(); }",
+    '{"Gold":1,"Id":"a"}',
+  );
+  expect(edited(model, '{"Gold":1,"Id":"a"}', "/Gold", "2").unconfirmed).toEqual([]);
+  expect(edited(model, '{"Gold":1}', "/Gold", "2").unconfirmed).toMatchObject([{ path: "/Id" }]);
+});

@@ -162,3 +162,11 @@ test("help gives types, enum names, missing members and new items", () => {
   expect(shown(at("/Map/Pins").newItems())).toEqual(['MapPin {"X": 0.0, "Y": 0.0}']);
   expect(shown(at("/Quests/States").newItems())).toEqual(['QuestState {"Status": "Unknown"}']);
 });
+
+test("removing an object that others refer to is pointed out", async () => {
+  const save = unitySave("graph/refs.json");
+  const { root } = parse(save);
+  const { model } = await learned(sources, [save]);
+  const { notes } = edit({ model, runtime: "mono" }, root, typedAt(root, "/Stash/0", null));
+  expect(notes).toMatchObject([{ path: "/Heroes/0/Held", message: expect.stringContaining("loads it as null") }]);
+});

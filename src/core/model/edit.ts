@@ -68,7 +68,7 @@ export function edit(game: Game, before: Value, after: Value, { migration = fals
   return {
     root,
     reloaded,
-    notes: [...settler.notes, ...emptied],
+    notes: [...settler.notes, ...emptied, ...reloaded.danglingReferences],
     refusals: settler.refusals,
     unconfirmed: problemsFor([...doubts, ...undecidedBy(game, root, reloaded)], "warning"),
   };

@@ -24,6 +24,8 @@ const allSettings = z.strictObject({
   tokenDates: choice("parse", "text"),
   tokenFloats: choice("double", "decimal"),
   unknownMembers: choice("ignore", "error"),
+  /** The two things that games most often write a contract resolver for. */
+  resolver: choice("default", "privateSetters", "writableOnly"),
 });
 
 export type Settings = z.infer<typeof allSettings>;
@@ -49,7 +51,7 @@ const member = z.strictObject({
   holds: z.string().optional(),
   jsonName: z.string().optional(),
   initial: initial.optional(),
-  access: choice("readOnly", "writeOnly").optional(),
+  access: choice("readOnly", "privateSetter", "writeOnly").optional(),
   /** The constructor that loading calls takes it. */
   parameter: z.boolean().optional(),
   /** Expressions in a subset of C#: what the getter returns, what the setter stores, when the member is written. */
@@ -94,6 +96,13 @@ const enumEntry = z.strictObject({
   jsonNames: z.record(z.string(), z.string()).optional(),
 });
 
+/** A class that derives from a library collection, and is written as that is. */
+const collectionEntry = z.strictObject({
+  kind: z.literal("collection"),
+  typeName: z.string().optional(),
+  base: z.string(),
+});
+
 /** An object that holds a type id beside the data of the class registered under that id. */
 export const taggedRule = z.strictObject({
   type: z.string(),
@@ -121,7 +130,9 @@ export const modelFileSchema = z.strictObject({
   /** Other settings that fit the source and the saves just as well. An edit that depends on one is unconfirmed. */
   undecided: z.array(allSettings.partial()).optional(),
   unmodelled: z.array(gap),
-  types: z.record(z.string(), z.discriminatedUnion("kind", [classEntry, enumEntry])),
+  types: z.record(z.string(), z.discriminatedUnion("kind", [classEntry, enumEntry, collectionEntry])),
+  /** The assembly of each library collection that a `$type` in the saves names, as it differs between builds. */
+  assemblies: z.record(z.string(), z.string()).optional(),
   /** A hash of each source file that the model depends on. */
   fingerprint: z.record(z.string(), z.string()),
 });

@@ -11,7 +11,7 @@ import { fingerprintOf } from "./fingerprint";
 import { convertersIn, type Hints, hintsFor } from "./learn/hints";
 import { rootCandidates } from "./learn/roots";
 import { misfit, searchSettings, undecidedSettings, withoutDefaults } from "./learn/settings";
-import { type Marks, marksIn, survey } from "./learn/survey";
+import { assembliesIn, type Marks, marksIn, survey } from "./learn/survey";
 import { Model } from "./model";
 import { isClassOrCollection } from "./newtonsoft/held";
 import { metadataOf } from "./newtonsoft/metadata";
@@ -186,6 +186,7 @@ class Learner {
         undecided: undefined,
         unmodelled,
         types,
+        assemblies: assembliesIn(marks),
         fingerprint: {},
       };
       for (const gap of unmodelled)

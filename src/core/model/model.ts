@@ -14,7 +14,15 @@ import {
 import { collectionOf, isIntegerName, isScalarName, TOKENS } from "./library";
 import { renamed } from "./newtonsoft/naming";
 import { type Expression, parseExpression } from "./rules/parse";
-import { type ClassShape, type EnumShape, type Member, type Shape, withoutNullable } from "./shape";
+import {
+  type ClassShape,
+  type EnumShape,
+  type ListShape,
+  type MapShape,
+  type Member,
+  type Shape,
+  withoutNullable,
+} from "./shape";
 import { named, parseTypeName, type TypeName, typeText } from "./type-name";
 
 /** What a member's attributes say about the types inside it. */
@@ -77,12 +85,15 @@ export class Model {
     if (Object.hasOwn(this.file.types, name)) {
       const entry = this.file.types[name];
       if (entry.kind === "enum") return this.enumShape(name, entry, attributes);
+      if (entry.kind === "collection") {
+        return { ...this.collectionShape(parseTypeName(entry.base), attributes), name, typeName: entry.typeName };
+      }
       return this.shapes.get(name) ?? this.classShape(name, entry);
     }
     return this.collectionShape(type, attributes);
   }
 
-  private collectionShape(type: TypeName, { enums, itemTypeNames }: Attributes): Shape {
+  private collectionShape(type: TypeName, { enums, itemTypeNames }: Attributes): ListShape | MapShape {
     const collection = collectionOf(type);
     if (!collection) throw badModel(`the model does not describe the type ${typeText(type)}`);
     const { naming, alsoRenames, references, typeNames } = this.settings;
@@ -96,6 +107,7 @@ export class Model {
       itemTypeNames: itemTypeNames ?? typeNames,
       hasId: references === "all" || references === (collection.isMap ? "objects" : "arrays"),
     };
+    if (rectangular) common.item = { ...(common.item as ListShape), isRow: true, hasId: false };
     if (!collection.isMap) return { ...common, kind: "list", rectangular };
     const renames = naming !== "asDeclared" && alsoRenames.startsWith("keys");
     const rename = renames ? (key: string): string => renamed(key, naming) : undefined;
@@ -151,10 +163,17 @@ export class Model {
     };
     // Registered first, since a class may hold itself.
     this.shapes.set(name, shape);
-    for (const member of entry.members) members.push(this.member(shape, member, members.length));
+    const included = entry.members.filter(
+      (member) => this.settings.resolver !== "writableOnly" || this.isWritable(member),
+    );
+    for (const member of included) members.push(this.member(shape, member, members.length));
     for (const member of members.toReversed()) byName.set(member.name.toLowerCase(), member);
     for (const member of members) byName.set(member.name, member);
     return shape;
+  }
+
+  private isWritable({ access }: MemberEntry): boolean {
+    return access === "privateSetter" ? this.settings.resolver === "privateSetters" : access !== "readOnly";
   }
 
   private member(owner: ClassShape, entry: MemberEntry, index: number): Member {
@@ -186,7 +205,7 @@ export class Model {
         ? this.substitute(entry.type, converter)
         : this.shapeOf(parseTypeName(entry.holds ?? entry.type), entry),
       initial: this.gapAt(at, "initial")?.rule ?? entry.initial,
-      writable: entry.access !== "readOnly",
+      writable: this.isWritable(entry),
       ignoresNull: (entry.nulls ?? settings.nulls) === "ignore",
       ignoresDefault: defaults.startsWith("ignore") && !entry.defaultNeverEquals,
       populates: /populate$/i.test(defaults),

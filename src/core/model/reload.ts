@@ -31,6 +31,8 @@ export class Reloaded {
   readonly value: Value;
   /** Class and collection members that are missing or null: the first place of each. */
   readonly warnings: readonly Problem[];
+  /** Each `$ref` that loads as null, since no earlier object has its id. */
+  readonly danglingReferences: readonly Problem[];
   /** Every place at which the outcome rests on something unmodelled; `assumptions` is the list to show. */
   readonly doubts: readonly Doubt[];
 
@@ -45,6 +47,7 @@ export class Reloaded {
     if (held.kind === "null") run.fail(Place.ROOT, "it holds no save data", "Restore a backup");
     this.value = new Writer(loader).write(root, held, settings.typeNames);
     this.warnings = [...run.absences.values()];
+    this.danglingReferences = run.danglingReferences;
     this.doubts = run.doubts;
   }
 

@@ -78,6 +78,8 @@ interface CollectionShape extends Collection {
   readonly name: string;
   /** `List`, `[]`, `Dictionary`. */
   readonly base: string;
+  /** What `$type` holds, for a class of the game's own. */
+  readonly typeName?: string;
   readonly item: Shape;
   readonly itemTypeNames: Settings["typeNames"];
   readonly hasId: boolean;
@@ -87,6 +89,8 @@ export interface ListShape extends CollectionShape {
   readonly kind: "list";
   /** Its items are the rows of a multidimensional array. */
   readonly rectangular: boolean;
+  /** It is such a row, which is no object of its own and so has no `$id` or `$type`. */
+  readonly isRow?: boolean;
 }
 
 export interface MapShape extends CollectionShape {

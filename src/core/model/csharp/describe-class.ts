@@ -109,6 +109,7 @@ export class ClassDescriber {
       const source = /"\$unknown":("(?:[^"\\]|\\.)*")/.exec(JSON.stringify(initial))?.[1] ?? '""';
       this.model.addGap({ at, kind: "initial", source: JSON.parse(source), rule: null });
     }
+    const hasPrivateSetter = variable.isProperty && !!variable.setter && !variable.setter.body;
     const hasTypeNames = [options.typeNames, options.itemTypeNames].some((each) => each && each !== "none");
     const isOpaque = custom || (isComputed && !member.writable && !code.get);
     return {
@@ -117,7 +118,13 @@ export class ClassDescriber {
       holds: holds && !custom ? this.model.use(holds, hasTypeNames) : undefined,
       jsonName: member.jsonName ?? (naming && renamed(name, naming)),
       initial,
-      access: !member.readable ? "writeOnly" : member.writable ? undefined : "readOnly",
+      access: !member.readable
+        ? "writeOnly"
+        : member.writable
+          ? undefined
+          : hasPrivateSetter
+            ? "privateSetter"
+            : "readOnly",
       parameter: this.constructed.parameters.has(name) || undefined,
       ...code,
       when: this.condition(member, at),

@@ -1,13 +1,16 @@
 import type { ClassEntry, EnumEntry, Gap, ModelFile } from "../file";
 import { collectionOf, isScalarName, SCALARS, TOKENS } from "../library";
 import { decided } from "../rules/operand";
-import { typeText } from "../type-name";
+import { named, typeText } from "../type-name";
 import { converterIn } from "./attributes";
 import type { Constants } from "./constants";
+import { constructorsOf } from "./constructors";
 import { ClassDescriber, type Describing } from "./describe-class";
 import { Initials } from "./initials";
 import { type Declaration, type Declared, isDeclared, type Resolved } from "./project";
-import { argumentOf, attributesOf, nameOf } from "./syntax";
+import { argumentOf, attributesOf, nameOf, parametersOf } from "./syntax";
+import { wordsIn } from "./text";
+import type { Method } from "./variables";
 
 /** What the saves and the rest of the source say about how types are written. */
 export interface Circumstances {
@@ -60,11 +63,9 @@ export class Describer implements Describing {
 
   use(type: Resolved, withSubclasses: boolean): string {
     const converter = this.converterOf(type);
-    const collection =
-      converter || type.name === "byte[]" ? undefined : type.name === "?" ? type : this.initials.collectionBehind(type);
-    if (collection) {
-      const args = collection.args.map((arg) => ({ name: this.use(arg, withSubclasses), args: [] }));
-      return typeText({ name: collection.name, args });
+    if (!converter && !type.declaration && (type.name === "?" || collectionOf(type))) {
+      const args = type.args.map((arg) => named(this.use(arg, withSubclasses)));
+      return typeText({ name: type.name, args });
     }
     const name = typeText(type);
     if (!this.seen.has(name)) {
@@ -77,6 +78,12 @@ export class Describer implements Describing {
   }
 
   private describe(type: Resolved, name: string): void {
+    const collection =
+      isDeclared(type) && this.isPlainCollection(type) ? this.initials.collectionBehind(type) : undefined;
+    if (collection) {
+      this.types[name] = { kind: "collection", typeName: this.typeNameOf(type), base: this.use(collection, false) };
+      return;
+    }
     const obstacle = !isDeclared(type)
       ? "not declared in the source"
       : name.length > MAX_NAME_LENGTH
@@ -90,11 +97,23 @@ export class Describer implements Describing {
     else this.addGap({ at: name, kind: "type", source: obstacle ?? "has a value that is not constant", rule: null });
   }
 
+  /** It does not hold itself, and has no constructor or callback that could fill it or change how keys compare. */
+  private isPlainCollection(type: Declared): boolean {
+    const { lineage, methods, attributes } = this.constants.bodyOf(type);
+    const isIdle = ({ node }: Method): boolean => parametersOf(node).length > 0 || /\(\s*\)\s*\{\s*\}$/.test(node.text);
+    return (
+      !attributes.has("JsonObject") &&
+      !wordsIn(typeText(lineage[lineage.length - 1])).includes(type.name) &&
+      lineage.filter(isDeclared).flatMap(constructorsOf).every(isIdle) &&
+      methods.every(({ node }) => ![...attributesOf(node).keys()].some((each) => each.startsWith("On")))
+    );
+  }
+
   private obstacleIn(type: Declared): string | undefined {
     const { lineage, attributes } = this.constants.bodyOf(type);
     const last = lineage[lineage.length - 1];
     if (!last.declaration && !EMPTY_BASES.includes(last.name))
-      return `derives from ${typeText(last)}, which is not in the source`;
+      return `derives from ${typeText(last)}, which ${collectionOf(last) ? "it adds code to" : "is not in the source"}`;
     const bases = this.allBasesOf(type);
     const isSelfWritten = attributes.has("Serializable") && bases.some(({ name }) => name === "ISerializable");
     const isSequence = bases.some((base) => base.name === "IEnumerable" || collectionOf(base));

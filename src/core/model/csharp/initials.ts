@@ -1,5 +1,5 @@
 import { type Initial, isRecord, isUnknown } from "../file";
-import { collectionOf } from "../library";
+import { collectionOf, TOKENS } from "../library";
 import { spellTimeSpan } from "../newtonsoft/dates";
 import { decided, type Operand, realOf } from "../rules/operand";
 import { typeText } from "../type-name";
@@ -88,6 +88,9 @@ export class Initials {
 
   private scalar(operand: Operand | undefined, type: Resolved): Initial | undefined {
     if (typeof operand !== "object" || operand === null) return operand;
+    // In an `object`, the spelling would depend on a type that the model does not record.
+    if (TOKENS.includes(type.name) && (operand.kind !== "integer" || operand.isEnum || operand.type !== "int"))
+      return undefined;
     if (operand.kind === "decimal") return operand.text;
     if (operand.kind === "object") return undefined;
     if (operand.kind === "integer") {

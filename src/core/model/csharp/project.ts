@@ -67,7 +67,9 @@ export class Project {
     symbols: readonly string[],
     private readonly parser: Parser,
   ) {
-    const inOrder = sources.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+    // A copy of Newtonsoft's own source would pass for the game's classes and settings.
+    const own = sources.filter(({ text }) => !/^\s*namespace Newtonsoft\./m.test(text));
+    const inOrder = own.sort((a, b) => (a.path < b.path ? -1 : 1));
     this.files = [...inOrder, PRELUDE].map(({ path, text }) => ({
       path,
       text: activeCode(text, symbols),

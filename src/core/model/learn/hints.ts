@@ -40,6 +40,8 @@ function hintsIn({ text }: CodeFile): [SettingName, string][] {
   const enumConverter = /new\s+[\w.]*StringEnumConverter\s*(\((?:[^()]|\([^()]*\))*\))?\s*(\{[^}]*\})?/g;
   for (const [, args = "", properties = ""] of code.matchAll(enumConverter))
     found.push(["enums", enumStyleIn(args + properties)]);
+  if (/\.Writable\s*=[^=]/.test(code)) found.push(["resolver", "privateSetters"]);
+  if (/\.Where\(\s*\w+\s*=>\s*\w+\.Writable\s*\)/.test(code)) found.push(["resolver", "writableOnly"]);
   const rest = code.replace(enumConverter, "");
   const naming = namingIn(rest);
   if (naming) {

@@ -33,7 +33,7 @@ function classesLike(constants: Constants, objects: readonly Value[]): Resolved[
   }
   const shared = (words: string[]): number => new Set(words.map(plain).filter((word) => names.has(word))).size;
   const declared = project.files
-    .map(({ text }) => ({ text, score: shared(wordsIn(text)) }))
+    .map(({ text }) => ({ text, score: shared([...new Set(wordsIn(text))]) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, FILES_TRIED)

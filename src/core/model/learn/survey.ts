@@ -31,6 +31,14 @@ export function marksIn(roots: readonly Value[]): Marks {
   return marks;
 }
 
+export function assembliesIn({ typeNames }: Marks): Record<string, string> | undefined {
+  const pairs = [...typeNames].flatMap((name) => {
+    const [, collection, assembly] = /^System\.Collections\.\w+\.(\w+)`.*\], ([\w.]+)$/.exec(name) ?? [];
+    return collection ? [[collection, assembly]] : [];
+  });
+  return pairs.length ? Object.fromEntries(pairs) : undefined;
+}
+
 /** Calls `visit` with a sample of a save's values, each with its shape. */
 export function survey(
   model: Model,

@@ -1,3 +1,4 @@
+import { attempt, SaveError } from "../../problem";
 import { Place } from "../../readable/place";
 import { newtonsoftJson } from "../../syntax/unity/newtonsoft";
 import { boolValue, type Container, floatValue, intValue, textValue, type Value } from "../../value/value";
@@ -106,9 +107,12 @@ export function heldFrom(declared: Shape, initial: Initial | undefined, run: Run
     // The compiler reads a literal, so the runtime's own parser has no part in it.
     if (shape.name === "float" || shape.name === "double")
       return realValue(Number(initial), shape.name === "float", run.runtime);
-    return readScalar(shape, scalarFrom(initial), run, place);
+    const value = attempt(() => readScalar(shape, scalarFrom(initial), run, place));
+    return value instanceof SaveError ? { kind: "unknown" } : value;
   }
-  if (shape.kind === "token") return newtonsoftJson.parse(Buffer.from(JSON.stringify(initial))).root;
+  if (shape.kind === "token" && (typeof initial !== "object" || Object.keys(initial).length === 0)) {
+    return newtonsoftJson.parse(Buffer.from(JSON.stringify(initial))).root;
+  }
   if (shape.kind === "list" && Array.isArray(initial)) {
     return { kind: "items", shape, items: initial.map((item) => heldFrom(shape.item, item, run, place)) };
   }

@@ -121,6 +121,7 @@ export class Loader implements Loading {
   ): Held {
     const metadata = metadataOf(value);
     if (metadata.$ref !== undefined) return this.referredTo(metadata.$ref, shape, value, place);
+    if (shape.kind !== "list" && metadata.content !== undefined) return this.misfit(shape, value, place);
     if (shape.kind === "class") return this.loadClass(shape, value, metadata, place, typeNames, existing);
     const typeName = typeNames === "none" ? undefined : metadata.$type;
     const staysIfSame =
@@ -146,6 +147,10 @@ export class Loader implements Loading {
     if (value.entries.length > 1)
       this.run.fail(place, "$ref has other members beside it", "Edit the object with that $id");
     const held = this.byId.get(id) ?? NULL_VALUE;
+    if (held.kind === "null") {
+      const message = `No object before this one has the $id ${id}, so the game loads it as null.`;
+      this.run.danglingReferences.push({ severity: "warning", message, path: place.path });
+    }
     const target = "shape" in held ? held.shape : shape;
     const fits = target.name === shape.name || (target.kind === "class" && target.entry.is?.includes(shape.name));
     return fits || shape.kind === "token"

@@ -2,7 +2,9 @@ import { type Container, isContainer, type TextValue, type Value } from "../../v
 import type { Settings } from "../file";
 import { SCALARS } from "../library";
 import type { Model } from "../model";
-import type { ClassShape, Runtime, Shape } from "../shape";
+import type { ClassShape, Shape } from "../shape";
+import { isArrayName } from "../type-name";
+import type { Run } from "./run";
 
 /** The `$` members that an object starts with. Further on they are ordinary names. */
 export interface Metadata {
@@ -22,7 +24,7 @@ export function metadataOf(value: Value): Metadata {
   const found: Metadata = { length: 0 };
   for (; value.kind === "dict" && found.length < value.entries.length; found.length++) {
     const name = nameAt(value, found.length);
-    if (name === "$values" || name === "$value") found.content = found.length;
+    if (name === "$values" || (name === "$value" && found.$type !== undefined)) found.content = found.length;
     else if (name !== "$id" && name !== "$ref" && name !== "$type") break;
     else {
       const text = value.entries.at(found.length).value;
@@ -43,27 +45,19 @@ export function classNamed(model: Model, typeName: string, declared: Shape): Cla
 
 /** Whether every value of this shape gets a `$type`, even one of just the declared type. */
 export function isAlwaysTyped(shape: Shape, typeNames: Settings["typeNames"]): boolean {
-  if (shape.kind === "list") return typeNames === "arrays" || typeNames === "all";
+  if (shape.kind === "list") return !shape.isRow && (typeNames === "arrays" || typeNames === "all");
   const isObject = shape.kind === "class" || shape.kind === "map" || shape.name === "byte[]";
   return isObject && (typeNames === "objects" || typeNames === "all");
 }
 
-/** The collections that live outside the core library: their assembly on Mono, and on .NET. */
-const ASSEMBLIES: Partial<Record<string, [string, string]>> = {
-  HashSet: ["System.Core", "System.Private.CoreLib"],
-  Stack: ["mscorlib", "System.Collections"],
-  LinkedList: ["System", "System.Collections"],
-  SortedSet: ["System", "System.Collections"],
-  SortedList: ["System", "System.Collections"],
-  SortedDictionary: ["System", "System.Collections"],
-  ObservableCollection: ["System", "System.ObjectModel"],
-};
+/** The collections that are in the core library of every runtime. */
+const IN_CORE = ["List", "Dictionary", "Collection", "ReadOnlyCollection"];
 
 /** What the game writes in `$type`. Undefined if the model does not say. */
-export function typeNameOf(shape: Shape, runtime: Runtime): string | undefined {
-  const core = runtime === "mono" ? "mscorlib" : "System.Private.CoreLib";
+export function typeNameOf(shape: Shape, run: Run): string | undefined {
+  const core = run.runtime === "mono" ? "mscorlib" : "System.Private.CoreLib";
   const generic = (name: string, args: Shape[], assembly = core): string | undefined => {
-    const names = args.map((arg) => typeNameOf(arg, runtime));
+    const names = args.map((arg) => typeNameOf(arg, run));
     return names.includes(undefined)
       ? undefined
       : `System.${name}\`${args.length}[[${names.join("],[")}]], ${assembly}`;
@@ -80,12 +74,17 @@ export function typeNameOf(shape: Shape, runtime: Runtime): string | undefined {
       return generic("Nullable", [shape.inner]);
     case "list":
     case "map": {
-      if (shape.base === "[]") return typeNameOf(shape.item, runtime)?.replace(/, [^,]*$/, "[]$&");
-      if (shape.base.startsWith("[")) return undefined;
+      if (shape.typeName) return shape.typeName;
+      if (isArrayName(shape.base)) {
+        let { item } = shape;
+        while (item.kind === "list" && item.isRow) item = item.item;
+        return typeNameOf(item, run)?.replace(/, [^,]*$/, `${shape.base}$&`);
+      }
       const base = shape.createdAs ?? shape.base;
       const space = /Collection$|^ReadOnly/.test(base) ? "ObjectModel" : "Generic";
       const args = shape.kind === "map" ? [shape.key, shape.item] : [shape.item];
-      return generic(`Collections.${space}.${base}`, args, ASSEMBLIES[base]?.[runtime === "mono" ? 0 : 1]);
+      const assembly = run.model.file.assemblies?.[base] ?? (IN_CORE.includes(base) ? core : undefined);
+      return assembly && generic(`Collections.${space}.${base}`, args, assembly);
     }
     default:
       return undefined;

@@ -30,7 +30,8 @@ export const isNearly = (a: number, b: number): boolean =>
 
 export function isDefault(loader: Loading, member: Member, held: Held): boolean {
   const unwritten = defaultOf(member, loader.run);
-  if (unwritten.kind === "null" || held.kind === "null") return unwritten.kind === held.kind;
+  if (held.kind === "null") return unwritten.kind === "null" || unwritten.kind === "unknown";
+  if (unwritten.kind === "null") return false;
   if (held.kind === "float" && unwritten.kind === "float") return isNearly(held.value, unwritten.value);
   return identityOf(loader, member.shape, held) === identityOf(loader, member.shape, unwritten);
 }

@@ -35,6 +35,7 @@ export class Run {
   readonly doubts: Doubt[] = [];
   /** The first place at which each class or collection member was missing or null. */
   readonly absences = new Map<Member, Problem>();
+  readonly danglingReferences: Problem[] = [];
   /** Strings are being read from a JObject, in which date-like ones have become dates. */
   throughJObject = false;
   readonly model: Model;

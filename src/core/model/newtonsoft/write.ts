@@ -25,10 +25,10 @@ export class Writer {
     const shape = withoutNullable(declared);
     if (isValue(held)) {
       if (held.kind !== "text" || !isAlwaysTyped(shape, typeNames)) return held;
-      return objectOf([entryOf("$type", textValue(typeNameOf(shape, run.runtime) as string)), entryOf("$value", held)]);
+      return objectOf([entryOf("$type", textValue(typeNameOf(shape, run) as string)), entryOf("$value", held)]);
     }
     if (held.kind === "unknown") {
-      run.doubt(place, "The file lacks this member, and the value that the game gives it is not known.");
+      this.lacks(place, [Place.ROOT]);
       return NULL_VALUE;
     }
     if (held.kind === "tagged") {
@@ -56,11 +56,12 @@ export class Writer {
       isAlwaysTyped(held.shape, typeNames) ||
       (typeNames === "auto" && held.kind === "instance" && held.shape !== shape)
     ) {
-      const name =
-        (held.kind === "instance" ? undefined : held.typeName) ??
-        typeNameOf(declared.kind === "nullable" ? declared : held.shape, run.runtime);
-      if (name === undefined)
-        run.doubt(place, `The name that the game writes in $type for ${held.shape.name} is not known.`);
+      const known = typeNameOf(declared.kind === "nullable" ? declared : held.shape, run);
+      const name = (held.kind === "instance" ? undefined : held.typeName) ?? known;
+      if (!known || name !== known) {
+        const watched = name ? place.named("$type") : Place.ROOT;
+        run.doubt(place, `The name that the game writes in $type for ${held.shape.name} is not known.`, [watched]);
+      }
       entries.push(entryOf("$type", textValue(name ?? held.shape.name)));
     }
     this.open.add(held);
@@ -74,10 +75,20 @@ export class Writer {
     return value;
   }
 
+  /** Watching the root says that no checksum for this file can be trusted, whatever is edited. */
+  private lacks(place: Place, watches: Place[]): void {
+    this.loader.run.doubt(
+      place,
+      "The file lacks this member, and the value that the game gives it is not known.",
+      watches,
+    );
+  }
+
   private items({ shape, items }: Items, metadata: Entry[], place: Place): Value {
+    const inside = metadata.length ? place.named("$values") : place;
     const list = newList(
       ARRAY,
-      items.map((item) => this.write(shape.item, item, shape.itemTypeNames, place)),
+      items.map((item, index) => this.write(shape.item, item, shape.itemTypeNames, inside.named(String(index)))),
     );
     return metadata.length ? objectOf([...metadata, entryOf("$values", list)]) : list;
   }
@@ -97,14 +108,12 @@ export class Writer {
       const held = this.isWritten(instance, member, place) ? this.valueOf(instance, member, place) : undefined;
       if (!held || (held.kind === "null" && member.ignoresNull)) continue;
       if (member.ignoresDefault && isDefault(this.loader, member, held)) continue;
-      const value = this.write(
-        member.shape,
-        held,
-        member.typeNames,
-        place,
-        member.writable || !!member.entry.parameter,
-      );
-      if (held.kind !== "unknown" || !member.ignoresNull) entries.push(entryOf(member.name, value));
+      // A value of a type without a model is likely to be missing because the game leaves it out.
+      const isLeftOut =
+        held.kind === "unknown" && member.shape.kind === "opaque" && (member.ignoresNull || member.ignoresDefault);
+      const isSettable = member.writable || !!member.entry.parameter;
+      if (isLeftOut) this.lacks(place, [place]);
+      else entries.push(entryOf(member.name, this.write(member.shape, held, member.typeNames, place, isSettable)));
     }
     for (const [name, value] of instance.extra ?? []) entries.push(entryOf(name, value));
     return objectOf(entries);
@@ -123,6 +132,9 @@ export class Writer {
     if (member.valueGap) run.meet(member.valueGap, place, instance);
     if (member.get) return applyRule(this.loader, instance, member, member.get) ?? instance.stored?.get(member);
     const isComputed = member.valueGap && !member.writable && !member.entry.parameter;
-    return isComputed ? instance.stored?.get(member) : fieldOf(instance, member, run);
+    if (!isComputed) return fieldOf(instance, member, run);
+    return (
+      instance.stored?.get(member) ?? (member.ignoresNull || member.ignoresDefault ? undefined : { kind: "unknown" })
+    );
   }
 }

@@ -213,9 +213,8 @@ function concatenated(operand: Operand): string {
 function binary(operator: string, left: Operand, right: Operand): Operand {
   if (operator === "+" && (typeof left === "string" || typeof right === "string"))
     return concatenated(left) + concatenated(right);
-  const isSimple = (operand: Operand): boolean => operand === null || typeof operand !== "object";
-  if ((operator === "==" || operator === "!=") && (isSimple(left) || isSimple(right)))
-    return (left === right) === (operator === "==");
+  const isSimple = left === null || right === null || (typeof left !== "object" && typeof right !== "object");
+  if ((operator === "==" || operator === "!=") && isSimple) return (left === right) === (operator === "==");
   const [a, b] = [numeric(left), numeric(right)];
   const compare = COMPARISONS[operator];
   if (a.kind === "integer" && b.kind === "integer") {

@@ -46,8 +46,8 @@ export function settleClass(
     const value = present.has(member) ? undefined : childNamed(written, member.name);
     const wasRemoved = !isNew && !settler.isMigration && !!childNamed(before, member.name);
     if (!value || !(isNew || wasRemoved || member.get || member.when)) continue;
-    // Null here may stand for an initial value that is not known, which the game then has to supply.
-    if (value.kind === "null" && JSON.stringify(member.initial)?.includes("$unknown")) continue;
+    // What is not known is left for the game to supply.
+    if (member.valueGap || JSON.stringify(member.initial)?.includes("$unknown")) continue;
     if (wasRemoved)
       settler.note(
         place.named(member.name),
