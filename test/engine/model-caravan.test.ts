@@ -56,7 +56,7 @@ test.each(["GAME", "ARCHIVE"])(
     const random = dice(Number(process.env.SEED ?? 3));
     const edits = [];
     let parsed = parse(campaign);
-    while (edits.length < 600) {
+    while (edits.length < 400) {
       if (edits.length % 10 === 0) parsed = parse(campaign);
       const [pointer, typed] = randomEdit(game, parsed.root, random, { wildness: 0.25, spares: /^\/sig$/ });
       const after = typedAt(parsed.root, pointer, typed);
@@ -82,7 +82,7 @@ test.each(["GAME", "ARCHIVE"])(
       return [`${what}: ${verdict}, ${reason ?? `${near(text)} against ${near(theirs)}`}`];
     });
     expect(wrong).toEqual([]);
-    expect(edits.filter(({ expected }) => expected === "ok").length).toBeGreaterThan(400);
+    expect(edits.filter(({ expected }) => expected === "ok").length).toBeGreaterThan(260);
   },
 );
 

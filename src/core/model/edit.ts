@@ -60,6 +60,9 @@ export function edit(game: Game, before: Value, after: Value, { migration = fals
   const isStable = again.readable && isWrittenAs(asTyped.value, again.value);
   const [root, reloaded] = isStable ? [settled, again] : [after, asTyped];
 
+  const asLoaded = (note: Problem): Problem => ({ ...note, message: note.message.replace("is stored as", "loads as") });
+  const notes = isStable ? settler.notes : settler.notes.map(asLoaded);
+
   const changed = changedPaths(before, root);
   const doubts = reloaded.doubts.filter(({ watches }) => watches.some(({ path }) => changed.touches(path)));
   const emptied = reloaded.warnings.filter(
@@ -68,7 +71,7 @@ export function edit(game: Game, before: Value, after: Value, { migration = fals
   return {
     root,
     reloaded,
-    notes: [...settler.notes, ...emptied, ...reloaded.danglingReferences],
+    notes: [...notes, ...emptied, ...reloaded.danglingReferences],
     refusals: settler.refusals,
     unconfirmed: problemsFor([...doubts, ...undecidedBy(game, root, reloaded)], "warning"),
   };

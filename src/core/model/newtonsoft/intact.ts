@@ -13,9 +13,9 @@ import {
   spells,
   ZERO,
 } from "../../syntax/json/lexer";
-import { RepeatFinder } from "../../syntax/json/repeats";
 import { hasEscape } from "../../syntax/json/strings";
 import { layoutIn } from "../../syntax/layout";
+import { RepeatFinder } from "../../syntax/repeats";
 import { newtonsoftJson } from "../../syntax/unity/newtonsoft";
 import { type Container, isContainer, isRun } from "../../value/value";
 import { isIntegerName } from "../library";
