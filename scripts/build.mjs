@@ -1,5 +1,5 @@
 // Bundles everything into dist/. With --package, also writes savewright.vsix.
-import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -16,6 +16,7 @@ const ON_DEMAND = {
   "@hpcc-js/wasm-zstd": "zstd",
   "quickjs-emscripten-core": "quickjs",
   "@jitl/quickjs-singlefile-cjs-release-sync": "quickjs-engine",
+  "@vscode/tree-sitter-wasm": "tree-sitter",
 };
 const asSeparateFiles = (files) => ({
   name: "separate-files",
@@ -52,6 +53,8 @@ await Promise.all([
   writeProfileSchema(),
 ]);
 chmodSync("dist/cli.js", 0o755);
+for (const file of ["tree-sitter.wasm", "tree-sitter-c-sharp.wasm"])
+  copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/${file}`);
 
 if (process.argv.includes("--package")) {
   const { createVSIX } = await import("@vscode/vsce");

@@ -4,7 +4,8 @@ import { EXIT, exitCodeFor } from "./context";
 import { say } from "./terminal";
 
 export { check } from "./check";
-export { encode, patch, set, sign } from "./edit";
+export { encode, patch, resign, set, sign } from "./edit";
+export { convert, entities, reset } from "./entities";
 export { history } from "./history";
 export { init } from "./init";
 export { diff, size } from "./inspect";

@@ -8,8 +8,9 @@ import type { Json } from "../core/readable/json";
 import { parseJson } from "../core/readable/parse";
 import { pointerOf } from "../core/readable/place";
 import { encodeLike } from "../core/save/edit";
+import { draftForBuild } from "../core/save/other-build";
 import type { Save } from "../core/save/save";
-import { draftOf } from "../core/save/write";
+import { type Draft, draftOf } from "../core/save/write";
 import { scenarioFile, scenarioNames } from "../disk/scenarios";
 import { about, type CommonOptions, EXIT, openFile, readJsonFile } from "./context";
 import { tell } from "./terminal";
@@ -21,13 +22,19 @@ export interface EditOptions extends CommonOptions {
   retype?: boolean;
 }
 
-async function edit(file: string, save: Save, change: () => Patched, options: EditOptions): Promise<number> {
-  const { root, notes } = about(file, change);
-  const draft = about(file, () => draftOf(save, root));
-  tell(file, notes);
+/** Makes a draft, says what it adjusts, and writes it unless it needs a consent that was not given. */
+export async function writeChange(file: string, save: Save, make: () => Draft, options: EditOptions): Promise<number> {
+  const draft = about(file, make);
+  tell(file, draft.notes ?? []);
   requireConsent(file, draft.concerns, options.force);
   await writeDraft(file, save, draft, options.output);
   return EXIT.fine;
+}
+
+async function edit(file: string, save: Save, change: () => Patched, options: EditOptions): Promise<number> {
+  const { root, notes } = about(file, change);
+  tell(file, notes);
+  return writeChange(file, save, () => draftOf(save, root), options);
 }
 
 function patchFile(file: string, save: Save, operations: Operation[], options: EditOptions): Promise<number> {
@@ -93,4 +100,12 @@ export async function sign(file: string, options: EditOptions): Promise<number> 
   );
   await writeDraft(file, save, draft, options.output);
   return EXIT.fine;
+}
+
+export async function resign(file: string, options: EditOptions & { keyEnv: string }): Promise<number> {
+  const key = process.env[options.keyEnv];
+  // The argument is not repeated, in case it is the key itself.
+  if (!key) throw new UsageError("the variable that --key-env names is not set", "Put the other build's key in it");
+  const save = await openFile(file, options);
+  return writeChange(file, save, () => draftForBuild(save, key), options);
 }

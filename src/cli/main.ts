@@ -1,4 +1,4 @@
-import { CommanderError } from "commander";
+import { CommanderError, Option } from "commander";
 import { declareMigrationCommands } from "./migration-commands";
 import { command, FORCE, JSON_LINES, OUTPUT, program, RETYPE } from "./program";
 
@@ -24,6 +24,10 @@ command("patch", "<file> <patch>", "apply a JSON Patch and sign the save")
 command("sign", "<file>", "rewrite the checksum to match the content")
   .option("--force", "sign even though the game will still refuse the save")
   .option(...OUTPUT);
+command("resign", "<file>", "sign a save with the key of another build")
+  .requiredOption("--key-env <name>", "the environment variable that holds that key")
+  .option(...FORCE)
+  .option(...OUTPUT);
 declareMigrationCommands();
 command("diff", "<a> <b>", "list the values in which two saves differ")
   .option("--patch", "print a JSON Patch that turns the first into the second")
@@ -32,10 +36,20 @@ command("size", "<file>", "show which values take the space")
   .option("--against <file>", "show what grew since this save")
   .option("--depth <levels>", "how many levels to list")
   .option("--json", "print the sizes as JSON");
-command("init", "<saves...>", "learn a game's format, checksum and version from good saves").option(
-  "-o, --output <profile>",
-  "the profile to write or add to, instead of the nearest savewright.json",
-);
+command("init", "<saves...>", "learn a game's format, checksum, version and C# classes from good saves")
+  .option("--source <folder>", "the game's C# source, to learn its classes from")
+  .addOption(new Option("--runtime <name>", "what the game runs on; mono by default").choices(["mono", "dotnet"]))
+  .option("--root <class>", "the root class, if it is not found from the saves")
+  .option("--define <symbols>", "symbols for #if, separated by commas")
+  .option("-o, --output <profile>", "the profile to write or add to, instead of the nearest savewright.json");
+command("entities", "<file> [path]", "list a save's entities and models, or one value as initial and as saved");
+command("reset", "<file> [entities...]", "put entities, or all of them, back in their initial state")
+  .option(...FORCE)
+  .option(...OUTPUT);
+command("convert", "<file>", "write a save of entities in full, or with only what has changed")
+  .addOption(new Option("--to <form>", "the form to write").choices(["full", "changed-only"]).makeOptionMandatory())
+  .option(...FORCE)
+  .option(...OUTPUT);
 command("repair", "<file>", "convert a save to an encoding that its game can read").option(...OUTPUT);
 command("history", "<file>", "list or restore the versions of a save that Savewright overwrote")
   .option("--restore <number>", "put this version back")

@@ -18,13 +18,16 @@ export function findProfile(folder: string): string | undefined {
   return dirname(here) === here ? undefined : findProfile(dirname(here));
 }
 
-export async function loadProfile(file: string): Promise<Profile> {
+/** `withModels` is false for learning them, when they may be missing or broken. */
+export async function loadProfile(file: string, withModels = true): Promise<Profile> {
   // The schema library takes longer to load than a small save takes to open.
   const { parseProfile } = await import("../core/profile/parse");
   try {
     const profile = parseProfile(readBytes(file), file);
     for (const { checksum } of profile.saves)
       if (checksum?.script) checksum.source = readScript(resolve(dirname(file), checksum.script));
+    for (const entry of withModels ? profile.saves : [])
+      if (entry.model || entry.registry) (await import("./models")).attachModel(entry, dirname(file));
     return profile;
   } catch (error) {
     if (!(error instanceof SaveError)) throw error;

@@ -37,9 +37,9 @@ export function jobsApi() {
     restoreVersion,
 
     /** Writes what a save shows about its game to the profile, and says what that was. */
-    async setUp(source: Source, profileFile: string): Promise<string[]> {
+    async setUp(source: Source, profileFile: string, workspace: string): Promise<string[]> {
       const { key } = (await loadSave(source)).options;
-      return (await setUpGame({ files: [source.file], profileFile, key })).sentences;
+      return (await setUpGame({ files: [source.file], profileFile, key, workspace })).sentences;
     },
   };
 }

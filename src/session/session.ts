@@ -1,6 +1,7 @@
 import type { Patched } from "../core/patch/apply";
 import { attempt, describeError, describeProblem, SaveError } from "../core/problem";
 import { pointerOf } from "../core/readable/place";
+import { storedFor } from "../core/save/overlay";
 import { checkValues, reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
 import { type Draft, draftOf } from "../core/save/write";
@@ -190,8 +191,9 @@ export class Session {
   /** `root` as bytes, for looking at rather than for the game. They are signed, since a recipe is found by its digest. */
   bytesOf(root: Value): Buffer {
     const { seal, document } = this.save;
-    const signed = seal.state === "match" ? attempt(() => seal.sign?.(root)) : undefined;
-    return signed && !(signed instanceof SaveError) ? signed.bytes : document.write(root);
+    const stored = storedFor(this.save, root);
+    const signed = seal.state === "match" ? attempt(() => seal.sign?.(stored)) : undefined;
+    return signed && !(signed instanceof SaveError) ? signed.bytes : document.write(stored);
   }
 
   currentBytes(): Buffer {
@@ -239,4 +241,4 @@ export class Session {
 
 const [LARGE_BYTES, CHECK_DELAY_MILLISECONDS] = [1_000_000, 400];
 
-const structureOf = ({ format }: Save): string => JSON.stringify([format.syntax, format.embedded]);
+const structureOf = ({ format, stored }: Save): string => JSON.stringify([format.syntax, format.embedded, !stored]);

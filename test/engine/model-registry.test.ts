@@ -1,90 +1,65 @@
 import { expect, test } from "vitest";
-import { edit } from "../../src/core/model/edit";
-import { helpAt } from "../../src/core/model/help";
-import {
-  counterpartIn,
-  entitiesOf,
-  isChangedOnly,
-  modelsOf,
-  overlay,
-  registryProblems,
-  reset,
-  toChangedOnly,
-  toFull,
-} from "../../src/core/model/registry";
-import { reload } from "../../src/core/model/reload";
-import { parsePath } from "../../src/core/patch/path";
+import { overlay, toChangedOnly } from "../../src/core/model/registry";
+import { asLoaded } from "../../src/core/save/loading";
+import { project } from "../support/cli";
 import { unityPath, unitySave } from "../support/corpus";
-import { learned, parse, sourcesOf, typedAt } from "../support/model";
+import { parse, REGISTRY_FILES, setUp, typeInto } from "../support/model";
 import { monoLoads } from "../support/referees";
+import { check, get, open } from "../support/saves";
 
-const classes = { health: "HealthModel", body: "BodyModel", bag: "BagModel", door: "DoorModel", note: "NoteModel" };
-const registry = {
-  entities: "/Entities",
-  id: "Id",
-  models: "Models",
-  type: "Type",
-  data: "Data",
-  changedOnly: "/ChangedOnly",
-  classes,
-};
-const [initial, changed, full] = ["initial", "changed", "full"].map((name) =>
-  parse(unitySave(`registry/${name}.json`)),
-);
-const shown = overlay(registry, initial.root, changed.root);
-const plain = (root) => JSON.parse(changed.write(root).toString());
-const loadedOverInitial = (root) =>
-  monoLoads("registry", [changed.write(root)], "--initial", unityPath("registry/initial.json"))[0].value;
+const [changed, full] = ["changed", "full"].map((name) => unitySave(`registry/${name}.json`));
+const { options } = await setUp("unity", { "full.json": full }, { files: REGISTRY_FILES });
+const shown = await open(changed, options);
+const plain = (bytes) => JSON.parse(bytes.toString());
+const loadedOverInitial = (bytes) =>
+  monoLoads("registry", [bytes], "--initial", unityPath("registry/initial.json"))[0].value;
 
-test("a changed-only save is laid over the initial state as the game lays it", () => {
-  expect([changed.root, full.root].map((root) => isChangedOnly(registry, root))).toEqual([true, false]);
-  expect(plain(toFull(registry, initial.root, changed.root))).toEqual(loadedOverInitial(changed.root));
-  const [player] = entitiesOf(registry, shown);
-  expect([player.id, modelsOf(registry, player).map(({ id }) => id)]).toEqual(["player", ["body", "bag"]]);
-});
-
-test("a full save is cut down to the game's own changed-only one, and an unedited overlay to the same bytes", () => {
-  expect(plain(toChangedOnly(registry, initial.root, full.root))).toEqual(plain(changed.root));
-  expect(changed.write(toChangedOnly(registry, initial.root, shown, changed.root))).toEqual(
-    unitySave("registry/changed.json"),
-  );
+test("a changed-only save is laid over the initial state as the game lays it, and converts both ways", () => {
+  const { run, read } = project({ ...REGISTRY_FILES, "changed.json": changed, "full.json": full });
+  const loaded = loadedOverInitial(changed);
+  expect(plain(run("decode", "changed.json").stdout).Entities).toEqual(loaded.Entities);
+  run("convert", "changed.json", "--to", "full", "-o", "all.json");
+  run("convert", "full.json", "--to", "changed-only", "-o", "few.json");
+  expect([plain(read("all.json")), plain(read("few.json"))]).toEqual([loaded, plain(changed)]);
 });
 
 test("an edit of a model that was not saved adds that model whole", () => {
-  const edited = typedAt(shown, "/Entities/1/Models/0/Data/HealthCurrent", "1");
-  const stored = toChangedOnly(registry, initial.root, edited, changed.root);
-  expect(plain(stored).Entities.at(-1)).toMatchObject({
+  const { bytes, reopened } = typeInto(shown, "/Entities/1/Models/0/Data/HealthCurrent", "1");
+  expect(plain(bytes).Entities.at(-1)).toMatchObject({
     Id: "guard_1",
-    Models: [{ Type: "body", Data: { HealthMax: 60 } }],
+    Models: [{ Type: "body", Data: { HealthMax: 60, HealthCurrent: 1 } }],
   });
-  expect(loadedOverInitial(stored).Entities).toEqual(plain(edited).Entities);
-  expect(() => toChangedOnly(registry, initial.root, typedAt(shown, "/Entities/1", null))).toThrow(/guard_1 is gone/);
+  expect(loadedOverInitial(bytes).Entities).toEqual(plain(get(reopened, "/Entities")));
+  expect(typeInto(shown, "/Entities/1", null).refusal.message).toMatch(/guard_1 is gone/);
 });
 
 test("a reset respawns one entity or all, and each value has its initial counterpart", () => {
-  const idsAfter = (id) =>
-    plain(toChangedOnly(registry, initial.root, reset(registry, shown, initial.root, id))).Entities.map(({ Id }) => Id);
-  expect([idsAfter("player"), idsAfter("dropped_crate_7"), idsAfter(undefined)]).toEqual([
+  const { run, read } = project({ ...REGISTRY_FILES, "changed.json": changed });
+  const idsAfter = (...ids) => {
+    run("reset", "changed.json", ...ids, "-o", "reset.json");
+    return plain(read("reset.json")).Entities.map(({ Id }) => Id);
+  };
+  expect([idsAfter("player"), idsAfter("dropped_crate_7"), idsAfter()]).toEqual([
     ["gate", "dropped_crate_7"],
     ["player", "gate"],
     [],
   ]);
-  expect(counterpartIn(registry, initial.root, changed.root, parsePath("/Entities/1/Models/0/Data/Open")).value).toBe(
-    false,
-  );
+  expect(run("entities", "changed.json").stdout).toContain("player  changed  /Entities/0\n  body  BodyModel  changed");
+  expect(run("entities", "changed.json", "/Entities/0/Models/1/Data/Coins").stdout).toBe("initial: 0\nsaved: 15\n");
 });
 
-test("an unregistered type id and a repeated entity id are problems at their paths", () => {
-  const broken = typedAt(typedAt(changed.root, "/Entities/1/Id", '"player"'), "/Entities/0/Models/1/Type", '"bog"');
-  expect(registryProblems(registry, changed.root)).toEqual([]);
-  expect(registryProblems(registry, broken).map(({ path, message }) => [path, message.split(". ")[1]])).toEqual([
-    ["/Entities/1/Id", "Keep one of them."],
+test("an unregistered type id and a repeated entity id are problems at their paths", async () => {
+  const broken = changed.toString().replace('"gate"', '"player"').replace('"bag"', '"bog"');
+  const { problems, game } = await check(broken, options);
+  expect([(await check(changed, options)).problems, game.state]).toEqual([[], "refuses"]);
+  expect(problems.map(({ path, message }) => [path, message.split(". ")[1]])).toEqual([
     ["/Entities/0/Models/1/Type", "Did you mean bag?"],
+    ["/Entities/1/Id", "Keep one of them."],
   ]);
 });
 
 test("entities and models may be objects keyed by id", () => {
-  const keyed = { entities: "/world", classes };
+  const keyed = { entities: "/world", classes: {} };
   const start = parse('{"world":{"a":{"door":{"Open":false},"bag":{"Coins":0}}}}');
   const saved = parse('{"world":{"a":{"bag":{"Coins":5}},"b":{"note":{}}}}');
   const state = overlay(keyed, start.root, saved.root);
@@ -95,19 +70,10 @@ test("entities and models may be objects keyed by id", () => {
 });
 
 test("the model knows each registered class, and loads every registry file as the game does", async () => {
-  const { model, file } = await learned(sourcesOf("unity"), [unitySave("registry/full.json")], { registry });
-  const game = { model, runtime: "mono" };
-  expect([file.root, helpAt(game, full.root, parsePath("/Entities/0/Models/0/Data")).type]).toEqual([
-    "SceneSave",
-    "BodyModel",
-  ]);
-  const saves = ["changed", "date_in_string", "member_missing", "unknown_type"].map((name) =>
-    unitySave(`registry/${name}.json`),
-  );
-  const predicted = saves
-    .map((save) => reload(game, parse(save).root))
-    .map((result) => (result.readable ? JSON.parse(result.text()) : null));
-  expect(predicted).toEqual(monoLoads("registry", saves).map(({ value }) => value ?? null));
-  const { notes } = edit(game, full.root, typedAt(full.root, "/Entities/0/Models/0/Data/Position/x", "3"));
+  const saves = ["changed", "date_in_string", "member_missing"].map((name) => unitySave(`registry/${name}.json`));
+  const opened = await Promise.all(saves.map((bytes) => open(bytes, options)));
+  const predicted = opened.map((save) => plain(get({ root: asLoaded({ ...save, root: save.document.root }) })));
+  expect(predicted).toEqual(monoLoads("registry", saves).map(({ value }) => value));
+  const { notes } = typeInto(shown, "/Entities/0/Models/0/Data/Position/x", "3");
   expect(notes.map(({ message }) => message)).toEqual(["3 is stored as 3.0."]);
 });

@@ -29,7 +29,12 @@ export const patch = (save, text, options = {}) =>
 
 function signed(save, { root, notes }) {
   const draft = draftOf(save, root);
-  return { ...draft, notes, bytes: draft.save.bytes, text: draft.save.bytes.toString() };
+  return {
+    ...draft,
+    notes: [...notes, ...(draft.notes ?? [])],
+    bytes: draft.save.bytes,
+    text: draft.save.bytes.toString(),
+  };
 }
 
 const operation =

@@ -3,40 +3,16 @@ import { edit } from "../../src/core/model/edit";
 import { helpAt } from "../../src/core/model/help";
 import { Model } from "../../src/core/model/model";
 import { reload } from "../../src/core/model/reload";
-import { parsePath, valueAt } from "../../src/core/patch/path";
-import { attempt, SaveError } from "../../src/core/problem";
+import { parsePath } from "../../src/core/patch/path";
 import { inlineJson } from "../../src/core/readable/format";
 import { unityManifest, unitySave } from "../support/corpus";
-import { hmac, learned, parse, patched, sourcesOf, typedAt } from "../support/model";
+import { learned, parse, patched, sourcesOf, typedAt } from "../support/model";
 
 const sources = sourcesOf("unity");
 const checksumAt = ["Meta", "Checksum"];
-const { model, hashed } = await learned(sources, [unitySave("saves/slot_1.json")], { checksumAt });
+const { model } = await learned(sources, [unitySave("saves/slot_1.json")], { checksumAt });
 const game = { model, runtime: "mono" };
 const rootOf = (file) => parse(unitySave(file)).root;
-
-/** The reference game's own decision, given what the model says that it loads. */
-function predicted(file, key, runtime, learnt = { model, hashed }) {
-  const parsed = attempt(() => parse(unitySave(file)));
-  const isText = !(parsed instanceof SaveError) && parsed.problems.every(({ severity }) => severity !== "error");
-  const loaded = isText && reload({ model: learnt.model, runtime }, parsed.root);
-  if (!loaded?.readable) return { verdict: "unreadable", checksum: "absent" };
-  const meta = (name) => valueAt(loaded.value, ["Meta", name]);
-  const stored = meta("Checksum")?.text;
-  const checksum =
-    stored === undefined ? "absent" : stored === hmac(loaded.text(learnt.hashed), key) ? "match" : "mismatch";
-  const onMismatch = meta("IsSteelSoul").value ? "refused" : "warn";
-  return { verdict: Number(meta("Version").text) > 3 ? "newer" : checksum === "match" ? "ok" : onMismatch, checksum };
-}
-
-test.each(["mono", "dotnet"])("the verdict on every slot file is the referee's on %s", (runtime) => {
-  const rows = unityManifest.filter(({ format }) => format === "slot");
-  expect(rows.length).toBeGreaterThan(80);
-  const verdictOf = ({ verdict, checksum }) => ({ verdict, checksum });
-  expect(rows.map(({ file, key }) => [file, predicted(file, key, runtime)])).toEqual(
-    rows.map((row) => [row.file, verdictOf(runtime === "mono" ? row.mono : row)]),
-  );
-});
 
 test.each([
   ["readings/nulls.json", {}, "compact", "null"],

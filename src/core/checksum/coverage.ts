@@ -6,7 +6,7 @@ import { JsonDocument } from "../syntax/json/document";
 import { bytesOf } from "../value/bytes";
 import { BYTES } from "../value/type";
 import type { Container, Value } from "../value/value";
-import { type ByteSource, isReserialised, type Part, partsOf, type Recipe } from "./recipe";
+import { type ByteSource, isReserialised, isTyped, type Part, partsOf, type Recipe } from "./recipe";
 import { serialisations } from "./reserialise";
 import type { Subject } from "./subject";
 
@@ -24,9 +24,9 @@ function asDecoded(bytes: Buffer, { parsed }: Document): Buffer {
   return Buffer.from((parsed instanceof JsonDocument && parsed.dialect.decodeStrayBytes?.(bytes)) || bytes.toString());
 }
 
-/** The readings that `recipe` leaves open, the likeliest for this save first. */
-export function coveragesFor(recipe: Pick<Recipe, "covers">, subject: Subject): Coverage[] {
-  const parts = partsOf(recipe).map((part) => readingsOf(part, subject));
+/** The readings that `recipe` leaves open, the likeliest for this save first. `gameText` settles the typed part. */
+export function coveragesFor(recipe: Pick<Recipe, "covers">, subject: Subject, gameText?: Coverage): Coverage[] {
+  const parts = partsOf(recipe).map((part) => (gameText && isTyped(part) ? [gameText] : readingsOf(part, subject)));
   if (parts.length === 1) return parts[0];
   const count = Math.max(...parts.map(({ length }) => length));
   return Array.from({ length: parts.some(({ length }) => !length) ? 0 : count }, (_, index) =>

@@ -1,10 +1,11 @@
+import { LAYOUTS, type LayoutName } from "../model/layout";
 import { valueAt } from "../patch/path";
 import { Place, pointerOf } from "../readable/place";
 import { JsonDocument } from "../syntax/json/document";
 import { BYTES } from "../value/type";
 import { isContainer, type Value } from "../value/value";
 import { byCodePoint } from "./godot-stringify";
-import { BLANKS, GODOT_NUMBERS, LAYOUTS, type LayoutName, type Part, type Recipe, type Reserialised } from "./recipe";
+import { BLANKS, GODOT_NUMBERS, type Part, type Recipe, type Reserialised } from "./recipe";
 import type { Subject } from "./subject";
 
 type Covers = Recipe["covers"];

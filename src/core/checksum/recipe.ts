@@ -1,4 +1,5 @@
 import type { KeyForm } from "../layers/keys";
+import type { LayoutName } from "../model/layout";
 import type { AlgorithmName } from "./algorithms";
 import type { FormName } from "./forms";
 
@@ -55,16 +56,6 @@ export type Part =
   | { bytes: ByteSource; from?: number; to?: number; trim?: boolean }
   | Reserialised;
 
-export const LAYOUTS = {
-  compact: { newline: "", indent: "" },
-  indented: { newline: "\n", indent: "  " },
-  "indented-crlf": { newline: "\r\n", indent: "  " },
-  "indented-4": { newline: "\n", indent: "    " },
-  tabs: { newline: "\n", indent: "\t" },
-  spaced: { newline: "", indent: "", spaced: true },
-} as const;
-export type LayoutName = keyof typeof LAYOUTS;
-
 export const SERIALISERS = ["newtonsoft", "godot", "godot-value", "tokens", "stored"] as const;
 export const BLANKS = ["omit", "empty", "null", "zero", "omit-parent"] as const;
 export const GODOT_NUMBERS = ["floats", "as-stored", "whole"] as const;
@@ -84,6 +75,8 @@ export interface Reserialised {
 
 export const partsOf = ({ covers }: Pick<Recipe, "covers">): Part[] => [covers].flat();
 export const isReserialised = (part: Part): part is Reserialised => "serialiser" in part;
+export const isTyped = (part: Part): part is Reserialised =>
+  isReserialised(part) && (part.serialiser === "newtonsoft" || part.serialiser === "tokens");
 
 /** The game hashes what Godot's parser gave it, in which every number is a float. */
 export function loadsAsFloats(recipe: Pick<Recipe, "covers">): boolean {

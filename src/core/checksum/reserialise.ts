@@ -1,3 +1,4 @@
+import { isTidy, LAYOUTS } from "../model/layout";
 import { removeChild } from "../patch/children";
 import { lookupSite, type Path, replacedAt, startsWith, valueAt } from "../patch/path";
 import { findChild } from "../readable/from-json";
@@ -16,7 +17,7 @@ import {
 } from "../value/value";
 import { godotValueHash } from "./godot-hash";
 import { godotStyle, loadedNumber } from "./godot-stringify";
-import { LAYOUTS, type Reserialised } from "./recipe";
+import type { Reserialised } from "./recipe";
 import { sortedTokens, stringify } from "./stringify";
 import type { Subject } from "./subject";
 
@@ -84,8 +85,8 @@ function writersFor(part: Reserialised, { document: { parsed } }: Subject): Writ
   if (!(parsed instanceof JsonDocument)) return [];
   if (sortKeys) return [ofValue("key-sorted text", (value) => stringify(value, sortedTokens(layout)))];
   if (serialiser === "tokens") return [relaidOut({ ...layout, keepsEscapes: true }, false)];
-  const spacings = newtonsoftSpacings(part, parsed).map((spacing) => relaidOut(spacing, isTidy(parsed)));
-  return part.layout || isTidy(parsed) ? spacings : [...spacings, asStored(part.of === undefined)];
+  const spacings = newtonsoftSpacings(part, parsed).map((spacing) => relaidOut(spacing, isTidy(parsed.text)));
+  return part.layout || isTidy(parsed.text) ? spacings : [...spacings, asStored(part.of === undefined)];
 }
 
 function ofValue(label: string, write: (value: Value, subject: Subject) => Buffer | undefined): Writer {
@@ -140,16 +141,4 @@ function newtonsoftSpacings({ layout }: Reserialised, parsed: JsonDocument): Spa
   const layouts = layout ? [LAYOUTS[layout]] : others.length < usual.length ? [own, ...others] : [...others, own];
   const escapes = parsed.text.hasOptionalEscape ? [NEWTONSOFT_ESCAPES, /[\u0080-\uffff]/g] : [NEWTONSOFT_ESCAPES];
   return escapes.flatMap((alsoEscapes) => layouts.map((each) => ({ ...each, alsoEscapes })));
-}
-
-const RAW_ESCAPABLES = ["\u0085", "\u2028", "\u2029"];
-
-/** Compact, and spelled as Newtonsoft spells it. */
-function isTidy({ text }: JsonDocument): boolean {
-  return (
-    !text.hasSpace &&
-    !text.hasOptionalEscape &&
-    text.quirks.size === 0 &&
-    !RAW_ESCAPABLES.some((raw) => text.bytes.includes(raw))
-  );
 }

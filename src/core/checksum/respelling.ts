@@ -5,12 +5,11 @@ import type { Parsed } from "../syntax/syntax";
 import { unconfirmedEdits } from "../syntax/unity/safe-edits";
 import { shortestFloat } from "../value/number";
 import type { FloatValue, TextValue, Value } from "../value/value";
-import { isReserialised, partsOf, type Recipe, type Reserialised } from "./recipe";
+import { isTyped, partsOf, type Recipe, type Reserialised } from "./recipe";
 
 /** The part that the game serialises from its own types, which the file does not show. */
 export function typedPart(recipe: Recipe | null | undefined): Reserialised | undefined {
-  const parts = recipe ? partsOf(recipe).filter(isReserialised) : [];
-  return parts.find(({ serialiser }) => serialiser === "newtonsoft" || serialiser === "tokens");
+  return recipe ? partsOf(recipe).find(isTyped) : undefined;
 }
 
 /** The edits that the game might write another way when it serialises the save again, and so find mismatched. */

@@ -1,17 +1,9 @@
 import * as z from "zod";
 import { keyFormSchema, pathSchema as path } from "../layers/schema";
+import { LAYOUTS, type LayoutName } from "../model/layout";
 import { ALGORITHM_NAMES, ALGORITHMS, hasHmac } from "./algorithms";
 import { FORM_NAMES, FORMS } from "./forms";
-import {
-  BLANKS,
-  BYTE_SOURCES,
-  fitTogether,
-  GODOT_NUMBERS,
-  LAYOUTS,
-  type LayoutName,
-  type Recipe,
-  SERIALISERS,
-} from "./recipe";
+import { BLANKS, BYTE_SOURCES, fitTogether, GODOT_NUMBERS, type Recipe, SERIALISERS } from "./recipe";
 
 const offset = z.int().min(0);
 const layer = offset.optional().describe("The index of the frame among the layers, if it is not the first frame.");

@@ -23,14 +23,18 @@ export interface Seal {
   readonly path?: Path;
   /** The file that holds the digest, if it is beside the save. */
   readonly sidecar?: Sidecar;
-  /** Left out if there is no recipe, or no key for it. */
-  sign?(root: Value): Signed;
+  /** It matches, but not the text that the game will hash when it loads the save. */
+  readonly gameDisagrees?: boolean;
+  /** Left out if there is no recipe, or no key for it. `otherKey` is the secret of another build. */
+  sign?(root: Value, otherKey?: string): Signed;
 }
 
 export interface Evidence extends Surroundings {
   key?: string;
   /** Other saves of the same game. One that verifies shows how a damaged save should be signed. */
   examples?(): Iterable<Surroundings>;
+  /** What the game's own classes write for a save: first as it will be loaded, then in other circumstances. */
+  gameTexts?: Coverage[];
 }
 
 /** `recipe` is null if the game is known to have no checksum. */
@@ -48,14 +52,22 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
     cause,
     path,
     sidecar,
-    sign: hasKey ? (root) => sign(root, slot, recipe, evidence, coverage) : undefined,
+    sign: hasKey ? (root, otherKey) => sign(root, slot, recipe, evidence, coverage, otherKey) : undefined,
   });
   if (stored === undefined) return respelled(recipe, evidence) ?? sealed("absent", `There is no digest ${where}.`);
   if (!hasKey) return sealed("needs-key", `The ${title} ${where} cannot be checked without the game's key.`);
 
-  const coverage = attempt(() => coverageThatVerifies(slot, recipe, key));
+  const { gameTexts = [] } = evidence;
+  const coverage = attempt(
+    () =>
+      gameTexts.find((text) => coverageThatVerifies(slot, recipe, key, text)) ??
+      coverageThatVerifies(slot, recipe, key),
+  );
   if (coverage instanceof SaveError) return { state: "unknown", cause: coverage.message, path };
-  if (coverage) return sealed("match", `The ${title} ${where} verifies ${coverage.label}.`, coverage);
+  if (coverage) {
+    const gameDisagrees = gameTexts.length > 0 && coverage !== gameTexts[0];
+    return { ...sealed("match", `The ${title} ${where} verifies ${coverage.label}.`, coverage), gameDisagrees };
+  }
   const cause = recipe.secret
     ? "The save was changed after it was signed, or this is the wrong key."
     : "The save was changed after it was signed.";
@@ -84,22 +96,45 @@ function digestOf(subject: Subject, coverage: Coverage | undefined, recipe: Reci
   return recipe.script ? scriptedDigest(covered, subject, recipe, key) : spell(hashOf(covered, recipe, key), recipe);
 }
 
-function coverageThatVerifies({ subject, stored }: Slot, recipe: Recipe, key?: string): Coverage | undefined {
+function coverageThatVerifies(
+  { subject, stored }: Slot,
+  recipe: Recipe,
+  key?: string,
+  gameText?: Coverage,
+): Coverage | undefined {
   if (stored === undefined) return undefined;
-  return coveragesFor(recipe, subject).find((coverage) => digestOf(subject, coverage, recipe, key) === stored);
+  return coveragesFor(recipe, subject, gameText).find((each) => digestOf(subject, each, recipe, key) === stored);
 }
 
-function sign(root: Value, slot: Slot, recipe: Recipe, evidence: Evidence, verified?: Coverage): Signed {
+/** Whether the save's digest is right if the game serialises it as `text`. */
+export function verifiesText(text: Buffer, recipe: Recipe, evidence: Evidence): boolean {
+  return !!coverageThatVerifies(slotFor(recipe, evidence), recipe, evidence.key, { label: "", bytesOf: () => text });
+}
+
+function sign(
+  root: Value,
+  slot: Slot,
+  recipe: Recipe,
+  evidence: Evidence,
+  verified: Coverage | undefined,
+  otherKey: string | undefined,
+): Signed {
+  const { key, gameTexts = [] } = evidence;
   const [likeliest] = coveragesFor(recipe, slot.subject);
   const known = verified ?? learnFromExamples(recipe, evidence) ?? (recipe.secret ? undefined : likeliest);
-  const coverage = known ?? likeliest;
+  const asStored = (): Coverage =>
+    (known && gameTexts.includes(known) ? coverageThatVerifies(slot, recipe, key) : known) ?? likeliest;
+  let coverage = likeliest;
   let rivalry: string | undefined;
   const signed = slot.write(root, (subject) => {
-    const digest = digestOf(subject, coverage, recipe, evidence.key);
+    // The game has no text for a save that its classes cannot read, such as one of an older version.
+    const isGames = gameTexts[0]?.bytesOf(subject) !== undefined;
+    coverage = isGames ? coveragesFor(recipe, subject, gameTexts[0])[0] : asStored();
+    const digest = digestOf(subject, coverage, recipe, key);
     if (digest === undefined)
       throw new SaveError("the part that the checksum covers is missing", "Put it back, or restore a backup");
-    if (recipe.tentative) rivalry = disagreement(digest, subject, recipe, evidence);
-    return digest;
+    if (recipe.tentative && !isGames) rivalry = disagreement(digest, subject, recipe, evidence);
+    return otherKey === undefined ? digest : (digestOf(subject, coverage, recipe, otherKey) as string);
   });
   const assumptions = [
     !known && `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,

@@ -8,6 +8,7 @@ import { csharpParser, type WasmLoader } from "./csharp/syntax";
 import type { Source } from "./csharp/text";
 import { choicesFor, type Gap, type ModelFile, type Settings } from "./file";
 import { fingerprintOf } from "./fingerprint";
+import { LAYOUTS, type LayoutName } from "./layout";
 import { convertersIn, type Hints, hintsFor } from "./learn/hints";
 import { rootCandidates } from "./learn/roots";
 import { misfit, searchSettings, undecidedSettings, withoutDefaults } from "./learn/settings";
@@ -17,8 +18,7 @@ import { isClassOrCollection } from "./newtonsoft/held";
 import { metadataOf } from "./newtonsoft/metadata";
 import type { Registry } from "./registry";
 import { BLANKS, reload, type TextOptions } from "./reload";
-import { memberNamed, type Runtime } from "./shape";
-import { LAYOUTS, type Layout } from "./text";
+import { memberNamed, otherThan, type Runtime } from "./shape";
 import { typeText } from "./type-name";
 
 export type { Source, WasmLoader };
@@ -76,8 +76,6 @@ export async function learn(lesson: Lesson): Promise<Learned> {
     project.dispose();
   }
 }
-
-const otherThan = (runtime: Runtime): Runtime => (runtime === "mono" ? "dotnet" : "mono");
 
 class Learner {
   private readonly roots: Value[];
@@ -244,7 +242,7 @@ class Learner {
     const { checksumAt: at, saves } = this.lesson;
     const blanks = at ? Object.keys(BLANKS).map((as) => ({ at, as: as as keyof typeof BLANKS })) : [undefined];
     const readings = Object.keys(LAYOUTS).flatMap((layout) =>
-      blanks.map((blank) => ({ layout: layout as Layout, blank })),
+      blanks.map((blank) => ({ layout: layout as LayoutName, blank })),
     );
     const signed = saves.filter((save) => save.verifies);
     let best: { count: number; reading?: TextOptions; settings: Partial<Settings> } = {

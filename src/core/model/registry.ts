@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { type Path, parsePath, replacedAt, startsWith, valueAt } from "../patch/path";
 import { type Problem, SaveError } from "../problem";
 import { pointerOf } from "../readable/place";
@@ -6,25 +5,18 @@ import { entryName, preview } from "../readable/to-json";
 import { nearest } from "../suggest";
 import { sameValue } from "../value/equal";
 import { boolValue, type Container, type Entry, isContainer, type Value, withEntries } from "../value/value";
+import { withMember } from "./members";
 
-/** Where a save made of component models keeps its parts. */
-export const registrySchema = z.strictObject({
-  /** The path of the list of entities, or of the object that has them by id. */
-  entities: z.string(),
-  /** The member of an entity that has its id. Left out if the entities are an object. */
-  id: z.string().optional(),
-  /** The member of an entity that has its models. Left out if the entity is nothing but its models. */
-  models: z.string().optional(),
-  /** The members of a model that have its type id and its data. Left out if the models are an object by type id. */
-  type: z.string().optional(),
-  data: z.string().optional(),
-  /** The path of the flag that says that a save holds only what differs from the initial state. */
-  changedOnly: z.string().optional(),
-  /** The C# class for each type id. */
-  classes: z.record(z.string(), z.string()),
-});
-
-export type Registry = z.infer<typeof registrySchema>;
+/** Where a save made of component models keeps its parts. docs/registry.md describes each key. */
+export interface Registry {
+  entities: string;
+  id?: string;
+  models?: string;
+  type?: string;
+  data?: string;
+  changedOnly?: string | true;
+  classes: Record<string, string>;
+}
 
 /** An entity or a model. `id` is undefined if it lacks one. */
 export interface Part {
@@ -98,27 +90,29 @@ const withModels = (registry: Registry, { entry }: Part, models: readonly Part[]
 const withEntities = (registry: Registry, root: Value, entries: readonly Entry[]): Value =>
   withParts(root, parsePath(registry.entities), entries);
 
-function withFlag(registry: Registry, root: Value, changedOnly: boolean): Value {
-  const isRight = registry.changedOnly === undefined || isChangedOnly(registry, root) === changedOnly;
-  return isRight ? root : replacedAt(root, parsePath(registry.changedOnly as string), boolValue(changedOnly));
+function withFlag(registry: Registry, root: Value, wanted: boolean): Value {
+  const { changedOnly } = registry;
+  if (typeof changedOnly !== "string" || isChangedOnly(registry, root) === wanted) return root;
+  // A game that leaves out defaults has no flag in a full save.
+  return withMember(root, parsePath(changedOnly), boolValue(wanted));
 }
 
-/** False if the registry names no flag, in which case only the caller can know. */
 export function isChangedOnly({ changedOnly }: Registry, root: Value): boolean {
-  const flag = changedOnly === undefined ? undefined : valueAt(root, parsePath(changedOnly));
+  if (typeof changedOnly !== "string") return changedOnly === true;
+  const flag = valueAt(root, parsePath(changedOnly));
   return flag?.kind === "bool" && flag.value;
 }
 
-/** Missing and repeated ids, and type ids that are not registered. */
-export function registryProblems(registry: Registry, root: Value): Problem[] {
-  const problems: Problem[] = [];
+/** The type ids that are not registered, and the ids that are missing or repeated. */
+export function registryProblems(registry: Registry, root: Value): { unregistered: Problem[]; ids: Problem[] } {
+  const problems = { unregistered: [] as Problem[], ids: [] as Problem[] };
   const check = (parts: Part[], what: string, idMember: string | undefined, isKnown: (id: string) => boolean): void => {
     const firsts = new Map<string, Part>();
     for (const part of parts) {
       const { id, entry } = part;
-      const report = (severity: Problem["severity"], message: string): void => {
+      const report = (severity: Problem["severity"], message: string, list = problems.ids): void => {
         const isMember = !entry.key && idMember !== undefined && valueAt(entry.value, [idMember]);
-        problems.push({ severity, message, path: pointerOf(isMember ? [...part.path, idMember] : part.path) });
+        list.push({ severity, message, path: pointerOf(isMember ? [...part.path, idMember] : part.path) });
       };
       const first = id === undefined ? undefined : firsts.get(id);
       if (id === undefined) report("error", `${preview(entry.value, 30)} has no ${what}. Give it one.`);
@@ -128,6 +122,7 @@ export function registryProblems(registry: Registry, root: Value): Problem[] {
         report(
           "error",
           `The type id ${id} is not registered, so the game cannot read the file. ${slip ? `Did you mean ${slip}?` : `Use ${known.join(", ")}.`}`,
+          problems.unregistered,
         );
       } else if (first)
         report(

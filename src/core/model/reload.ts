@@ -3,19 +3,21 @@ import { attempt, type Problem, SaveError } from "../problem";
 import { Place } from "../readable/place";
 import { textValue, type Value } from "../value/value";
 import { differences } from "./difference";
+import type { LayoutName } from "./layout";
+import { withMember } from "./members";
 import { Loader } from "./newtonsoft/load";
 import { type Doubt, type Game, Run } from "./newtonsoft/run";
 import { NULL_VALUE } from "./newtonsoft/scalars";
 import { Writer } from "./newtonsoft/write";
-import { type Layout, textOf, withMember } from "./text";
+import { textOf } from "./text";
 
-export type { Game, Layout };
+export type { Game };
 
 /** What stands in for the checksum in the text that is hashed. */
 export const BLANKS = { null: NULL_VALUE, omit: undefined, empty: textValue("") };
 
 export interface TextOptions {
-  layout?: Layout;
+  layout?: LayoutName;
   blank?: { at: Path; as: keyof typeof BLANKS };
 }
 

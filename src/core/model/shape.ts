@@ -2,7 +2,9 @@ import type { ClassEntry, Gap, Initial, MemberEntry, Settings } from "./file";
 import type { Collection, IntegerName, ScalarName } from "./library";
 import type { Expression } from "./rules/parse";
 
-export type Runtime = "mono" | "dotnet";
+export const RUNTIMES = { mono: "Mono", dotnet: ".NET" };
+export type Runtime = keyof typeof RUNTIMES;
+export const otherThan = (runtime: Runtime): Runtime => (runtime === "mono" ? "dotnet" : "mono");
 
 /** A C# type as the serializer treats it, with every setting and attribute applied. */
 export type Shape =

@@ -1,4 +1,13 @@
-import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  modify,
+  type Node,
+  parseTree,
+} from "jsonc-parser";
 
 export const EMPTY_PROFILE = '{\n  "saves": []\n}\n';
 const WIDTH = 110;
@@ -22,6 +31,15 @@ export function appendTo(text: string, path: JSONPath, value: unknown, name?: st
   const tail = text.slice(lastEnd, close);
   const closing = /\r?\n[ \t]*$/.exec(tail)?.[0] ?? newline + outside;
   return text.slice(0, lastEnd) + comma + tail.trimEnd() + newline + indent + member + closing + text.slice(close);
+}
+
+/** A profile's text in which the object at `path` has `value` under `name`, or for undefined nothing. */
+export function withSetting(text: string, path: JSONPath, name: string, value: unknown): string {
+  const old = findNodeAtLocation(parseTree(text, [], { allowTrailingComma: true }) as Node, [...path, name]);
+  if (!old) return value === undefined ? text : appendTo(text, path, value, name);
+  if (JSON.stringify(getNodeValue(old)) === JSON.stringify(value)) return text;
+  if (value === undefined) return applyEdits(text, modify(text, [...path, name], undefined, {}));
+  return text.slice(0, old.offset) + spelled(value, " ", "") + text.slice(old.offset + old.length);
 }
 
 function startsWithComma(text: string): boolean {

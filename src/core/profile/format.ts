@@ -1,5 +1,6 @@
 import type { Recipe } from "../checksum/recipe";
 import type { Structure } from "../document/document";
+import type { ModelSpec, RegistrySpec } from "./model";
 import type { Summary } from "./summary";
 import type { Versioning } from "./versions";
 
@@ -17,6 +18,8 @@ export interface Format extends Structure, Versioning {
   expect?: Record<string, "Dictionary" | "Array" | "String" | "number" | "number?">;
   allowObjects?: boolean;
   key?: { env: string };
+  model?: ModelSpec;
+  registry?: RegistrySpec;
   summary?: Summary;
   /** The size in bytes above which a save is reported. */
   budget?: number;

@@ -4,6 +4,7 @@ import type { EmbeddedStructure } from "../document/document";
 import { layerSchema, pathSchema as path } from "../layers/schema";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import { BUILT_IN_PROFILES } from "./built-in";
+import { modelSchema, registrySchema } from "./model-schema";
 import { SUMMARY_FIELDS, type Summary } from "./summary";
 import { versioningSchema } from "./versions-schema";
 
@@ -68,6 +69,8 @@ export const entrySchema = z.strictObject({
   allowObjects: z.boolean().optional().describe("Objects and scripts belong in these saves, so they are not reported."),
   key: z.strictObject({ env: z.string().min(1).describe("The environment variable that holds the key.") }).optional(),
   ...versioningSchema,
+  model: modelSchema.optional(),
+  registry: registrySchema.optional(),
   summary: summarySchema.optional(),
   budget: z.int().positive().optional().describe("The size in bytes above which a save is reported as too large."),
 });

@@ -17,6 +17,7 @@ import {
   withEntries,
 } from "../value/value";
 import { alignItems } from "./align";
+import { isLeftToDeclaration } from "./declared";
 import { isJsonArray, isJsonNumber, isJsonObject, itemAt, type Json, listOf, type Member, sameJson } from "./json";
 import { parseJson } from "./parse";
 import { type EditSite, segmentFor } from "./place";
@@ -66,6 +67,7 @@ export function fromJson(json: Json, target: Target, site: EditSite): Value {
     const keepsOwnType = old && !retype && isContainer(old) && accepts(slot, old.type) && !slot.item;
     return build(json, keepsOwnType ? old.type : slot, target, site);
   }
+  if (isLeftToDeclaration(json, old, site)) return build(json, writtenType(json), { ...target, like: undefined }, site);
   if (old && !retype && old.kind !== "null" && old.type !== INVALID && !slot) {
     const fraction = old.kind === "int" && isJsonNumber(json) && wholeText(json.number) === undefined;
     const kept = fraction && site.rules.numbersAlike ? FLOAT : old.type;

@@ -17,11 +17,12 @@ export interface Lesson {
   isComplete: boolean;
 }
 
-export function learnFrom(saves: readonly Save[]): Lesson {
+/** `isConfirmed` if the game's classes reproduce the hashed text, which rules out other recipes. */
+export function learnFrom(saves: readonly Save[], isConfirmed = false): Lesson {
   // One save may lack the signs that another has.
   const best =
     saves.find(({ seal }) => seal.state === "match") ?? saves.find(({ format }) => format.id !== "json") ?? saves[0];
-  const lessons = [structureOf(best), checksumOf(best, saves), versionIn(best)];
+  const lessons = [structureOf(best), checksumOf(best, saves, isConfirmed), versionIn(best)];
   return {
     entry: Object.assign({}, ...lessons.map(({ entry }) => entry)),
     sentences: lessons.flatMap(({ sentences }) => sentences),
@@ -48,7 +49,7 @@ function structureOf(save: Save): Lesson {
   );
 }
 
-function checksumOf(best: Save, saves: readonly Save[]): Lesson {
+function checksumOf(best: Save, saves: readonly Save[], isConfirmed: boolean): Lesson {
   const { seal, format } = best;
   if (seal.state === "absent") return lesson({}, seal.cause);
   if (seal.state !== "match" || !format.checksum) {
@@ -63,13 +64,16 @@ function checksumOf(best: Save, saves: readonly Save[]): Lesson {
       .length;
   const { tentative, ...recipe } = format.checksum;
   const around = { document: best.document, sidecars: best.options.sidecars };
-  const rivals = tentative ? rivalsOf(recipe, around, best.options.checksumKey ?? best.options.key) : [];
+  const rivals =
+    tentative && !isConfirmed ? rivalsOf(recipe, around, best.options.checksumKey ?? best.options.key) : [];
   const candidates = [...pinned(recipe), recipe, ...rivals];
   const counts = candidates.map(matching);
   const count = Math.max(...counts);
   const [chosen, ...others] = candidates.filter((_, index) => counts[index] === count);
   const second = secondDigest(chosen, around);
-  const doubts = tentative ? [...(others.length ? [SEVERAL_FIT] : []), ...(second ? [second] : [])] : [];
+  const doubts = tentative
+    ? [...(others.length && !isConfirmed ? [SEVERAL_FIT] : []), ...(second ? [second] : [])]
+    : [];
   const checksum = doubts.length ? { ...chosen, tentative } : chosen;
   const isBuiltIn = chosen === recipe && !tentative;
   return {

@@ -2,6 +2,7 @@ import type { ChecksumState } from "../checksum/seal";
 import { counted, type Problem } from "../problem";
 import { checksumKeyName } from "../profile/format";
 import { pointerOf } from "../readable/place";
+import { asLoaded, firstRespelling, loadingProblems } from "./loading";
 import { formatTitle, type Save } from "./save";
 import { refusals, type Verdict, verdictOn } from "./verdict";
 import { type Standing, standingOf } from "./version";
@@ -16,19 +17,19 @@ export interface Report extends Standing {
   problems: Problem[];
 }
 
-export function checkValues({ document, format }: Save): Problem[] {
-  return document.valueProblems(format.allowObjects ?? false);
+export function checkValues(save: Save): Problem[] {
+  return [...save.document.valueProblems(save.format.allowObjects ?? false), ...loadingProblems(save)];
 }
 
 /** `valueProblems` comes from `checkValues`; without it the report is what opening alone shows. */
 export function reportOn(save: Save, valueProblems?: Problem[]): Report {
-  const { seal, format, root, document } = save;
+  const { seal, format, document } = save;
   const general = new Set([...refusals(save), ...sealProblems(save), ...document.problems, ...budgetProblems(save)]);
   return {
     format: { id: format.id, title: formatTitle(save) },
     checksum: { state: seal.state, cause: seal.cause },
     game: verdictOn(save, valueProblems),
-    ...standingOf(root, format),
+    ...standingOf(asLoaded(save), format),
     keyMayHelp: format.checksum ? !!format.checksum.secret && seal.state !== "match" : seal.state === "unknown",
     problems: [...general, ...(valueProblems ?? [])],
   };
@@ -40,7 +41,13 @@ function budgetProblems({ bytes, format: { budget } }: Save): Problem[] {
   return [{ severity: "warning", message }];
 }
 
-function sealProblems({ seal, format }: Save): Problem[] {
+function sealProblems(save: Save): Problem[] {
+  const { seal, format } = save;
+  const difference = seal.gameDisagrees && firstRespelling(save);
+  if (difference) {
+    const message = `${difference.message} It then finds the checksum wrong. Sign or migrate the save to mend that.`;
+    return [{ ...difference, severity: "warning", message }];
+  }
   const path = seal.path && pointerOf(seal.path);
   const problem = (severity: Problem["severity"], remedy: string): Problem[] => [
     { severity, message: `${seal.cause} ${remedy}`, path },

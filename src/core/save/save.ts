@@ -4,6 +4,8 @@ import { Document } from "../document/document";
 import { attempt } from "../problem";
 import type { Format, ProfileEntry } from "../profile/format";
 import type { Value } from "../value/value";
+import { gameTextsFor, ModelledDocument, readByNewtonsoft, recipeFor } from "./modelled";
+import { shownFor } from "./overlay";
 
 export interface OpenOptions {
   /** What the profile says about this file. */
@@ -20,6 +22,8 @@ export interface OpenOptions {
 export interface Save {
   readonly bytes: Buffer;
   readonly root: Value;
+  /** The file's own tree, if `root` shows it laid over an initial state. */
+  readonly stored?: Value;
   readonly format: Format;
   readonly document: Document;
   readonly seal: Seal;
@@ -35,18 +39,22 @@ export function* examplesFor(format: Format, { neighbours, key }: OpenOptions): 
 }
 
 export function sealed(format: Format, document: Document, options: OpenOptions, sidecars = options.sidecars): Save {
-  const seal = verify(format.checksum, {
+  const seal = verify(recipeFor(format, document.root), {
     document,
     sidecars,
     key: options.checksumKey ?? options.key,
     examples: () => examplesFor(format, options),
+    gameTexts: gameTextsFor(format),
   });
-  return { bytes: document.bytes, root: document.root, format, document, seal, options };
+  return { bytes: document.bytes, ...shownFor(format, document.root), format, document, seal, options };
 }
 
 /** Opens bytes whose format is known. Throws a SaveError if they cannot be read, but not for a wrong checksum. */
 export function openAs(format: Format, bytes: Buffer, options: OpenOptions, sidecars = options.sidecars): Save {
-  return sealed(format, new Document(bytes, format, { key: options.key }), options, sidecars);
+  const [classes, context] = [format.model?.classes, { key: options.key }];
+  if (!classes) return sealed(format, new Document(bytes, format, context), options, sidecars);
+  const modelled = readByNewtonsoft(format, classes.at);
+  return sealed(modelled, new ModelledDocument(classes, bytes, modelled, context), options, sidecars);
 }
 
 export function formatTitle({ format, document }: Save): string {

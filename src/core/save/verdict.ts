@@ -4,6 +4,8 @@ import { counted, describeProblem, type Problem } from "../problem";
 import type { Format } from "../profile/format";
 import { aType } from "../value/type";
 import { isNumber, type Value } from "../value/value";
+import { asLoaded, assumptionsAbout, firstRespelling, loadFailures } from "./loading";
+import { knowsHashedText } from "./modelled";
 import type { Save } from "./save";
 import { standingOf } from "./version";
 
@@ -17,11 +19,13 @@ export interface Verdict {
 
 /** The reasons, apart from the checksum, for which the game turns a save away whole. */
 export function refusals(save: Save): Problem[] {
-  const { root, format, document } = save;
+  const { format, document } = save;
   const unreadable = document.problems.filter(({ severity }) => severity === "error");
   if (unreadable.length) return unreadable;
   const problems = unmetExpectations(save);
-  const { version, current, age } = standingOf(root, format);
+  const { version, current, age } = standingOf(asLoaded(save), format);
+  // A game that need not load a save to verify it may migrate the text before its classes see it.
+  if (age !== "older" || hashesOwnText(format)) problems.push(...loadFailures(save));
   if (age === "newer") {
     const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
     problems.push({ severity: "error", message, path: format.version?.at });
@@ -71,32 +75,47 @@ export function verdictOn(save: Save, valueProblems: Problem[] | undefined): Ver
   return versionVerdict(save);
 }
 
-function sealVerdict({ seal, format, root }: Save): Verdict | undefined {
-  if (seal.state === "match" || (seal.state === "absent" && !format.checksum)) return undefined;
+function sealVerdict(save: Save): Verdict | undefined {
+  const { seal, format } = save;
+  if ((seal.state === "match" && !seal.gameDisagrees) || (seal.state === "absent" && !format.checksum))
+    return undefined;
   if (seal.state === "needs-key") return { state: "unknown", cause: "The checksum cannot be checked without the key." };
   if (seal.state === "unknown") return { state: "unknown", cause: "It depends on a checksum that cannot be checked." };
   const fault = seal.state === "absent" ? "a missing checksum" : "a wrong checksum";
   const { onMismatch } = format;
-  if (!onMismatch) return { state: "unknown", cause: `The profile does not say what the game does about ${fault}.` };
-  const flag = typeof onMismatch === "object" ? valueAt(root, parsePath(onMismatch.refuseIf)) : undefined;
+  const why = disagreement(save);
+  if (!onMismatch)
+    return { state: "unknown", cause: `${why}The profile does not say what the game does about ${fault}.` };
+  const flag = typeof onMismatch === "object" ? valueAt(asLoaded(save), parsePath(onMismatch.refuseIf)) : undefined;
   const refuses = onMismatch === "refuse" || (flag?.kind === "bool" && flag.value);
   const condition =
     typeof onMismatch === "object" ? `, since ${onMismatch.refuseIf} is ${refuses ? "true" : "not true"}` : "";
   const rule = `The game ${refuses ? "refuses" : "warns of"} ${fault}${condition}.`;
-  if (seal.state === "mismatch" && hashesOwnText(format)) {
+  if (seal.state === "mismatch" && hashesOwnText(format) && !knowsHashedText(format)) {
     const unless =
       "It passes only if loading undoes the change, as it does for spelling or member order, or if the game has another key.";
     return { state: "unknown", cause: `Probably ${refuses ? "refused" : "loaded with a warning"}. ${rule} ${unless}` };
   }
-  return { state: refuses ? "refuses" : "warns", cause: rule };
+  return { state: refuses ? "refuses" : "warns", cause: why + rule };
 }
 
-function versionVerdict({ format, root, document }: Save): Verdict {
-  const { version, current, age } = standingOf(root, format);
+/** Why the game finds a checksum wrong, if that is not plain from the checksum's own state. Ends in a space. */
+function disagreement(save: Save): string {
+  const { seal, format } = save;
+  const difference = seal.state !== "absent" && knowsHashedText(format) ? firstRespelling(save) : undefined;
+  const where = difference && `The text that it hashes first differs from the file at ${describeProblem(difference)} `;
+  return `${seal.gameDisagrees ? "The save is correctly signed, but loading changes it. " : ""}${where ?? ""}`;
+}
+
+function versionVerdict(save: Save): Verdict {
+  const { format, document } = save;
+  const { version, current, age } = standingOf(asLoaded(save), format);
   const isOld = age === "older";
   const unknowns = [
     !document.syntax.reader && "No profile says how the game reads this file.",
+    loadFailures(save).length > 0 && "The game's classes cannot read it, so it loads only if it is migrated first.",
     hashesOwnText(format) &&
+      !knowsHashedText(format) &&
       (isOld
         ? `Version ${version} may lack members that loading adds before the game checks the digest.`
         : "It loads if the game wrote it, or after edits that are safe for any C# type. The game hashes its own re-serialised text, which cannot be confirmed without those types."),
@@ -106,7 +125,9 @@ function versionVerdict({ format, root, document }: Save): Verdict {
       `No profile gives the game's current version, so version ${version} may be too new.`,
   ].filter(Boolean);
   if (unknowns.length) return { state: "unknown", cause: `Nothing is wrong with it. ${unknowns.join(" ")}` };
-  if (version === undefined) return { state: "loads", cause: "Every value is readable." };
+  const assumed = knowsHashedText(format) ? assumptionsAbout(save).map(({ path }) => path) : [];
+  const proviso = assumed.length ? ` This assumes that the game writes ${assumed.join(", ")} as stored.` : "";
+  if (version === undefined) return { state: "loads", cause: `Every value is readable.${proviso}` };
   const standing = isOld ? `older than the game's ${current}, so the game migrates it` : "the current one";
-  return { state: "loads", cause: `Every value is readable, and version ${version} is ${standing}.` };
+  return { state: "loads", cause: `Every value is readable, and version ${version} is ${standing}.${proviso}` };
 }

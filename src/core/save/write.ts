@@ -6,7 +6,10 @@ import { checksumKeyName } from "../profile/format";
 import { Place, pointerOf } from "../readable/place";
 import { sameSource, sameValue } from "../value/equal";
 import { isContainer, isRun, type Value } from "../value/value";
+import { loadFailures, staleSource } from "./loading";
+import { shownFor, storedFor } from "./overlay";
 import { openAs, type Save } from "./save";
+import { doubtsAboutModel, isMidMigration, type Settled, settle } from "./settle";
 import { refusals } from "./verdict";
 
 /** Something that the user must accept before the bytes are written. */
@@ -22,34 +25,56 @@ export interface Draft {
   /** The same bytes, opened afresh. */
   reopened: Save;
   concerns: Concern[];
+  /** Values that are stored otherwise than they were given. */
+  notes?: Problem[];
 }
 
 const MAX_LISTED_EDITS = 20;
 
-/** Encodes and signs `root`. With `resign`, an unedited save is signed too if its checksum is wrong. */
+/** Encodes and signs `root`. With `resign`, an unedited save is signed too if the game would find its checksum wrong. */
 export function draftOf(save: Save, root: Value, resign = false): Draft {
+  const needsSigning = resign && (save.seal.state !== "match" || save.seal.gameDisagrees);
+  if (!needsSigning && sameValue(root, save.root)) return { save, reopened: save, concerns: [] };
+  return freshDraft(save, root, resign);
+}
+
+/** Like `draftOf`, but signs even a save that is as it was. */
+export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
   const { seal, format } = save;
-  if (sameValue(root, save.root) && (!resign || seal.state === "match")) return { save, reopened: save, concerns: [] };
   if (resign && !seal.sign) throw cannotSign(save);
+  const settled = settle(save, edited);
+  const root = storedFor(save, settled.root);
   // A save that has no checksum gets one only when asked, or when the game would refuse it without.
   const signs = seal.state !== "absent" || resign || format.onMismatch === "refuse";
   const signed: Signed = (signs && seal.sign?.(root)) || { root, bytes: save.document.write(root) };
   const reopened = readBack(save, signed, signs && seal.sign !== undefined);
+  // The current classes are no judge of a version on the way to theirs.
+  const excused = isMidMigration(save, edited) ? loadFailures(reopened).map(({ message }) => message) : [];
   return {
-    save: { ...reopened, root: signed.root, document: save.document, seal: { ...reopened.seal, sign: seal.sign } },
+    save: {
+      ...reopened,
+      ...shownFor(format, signed.root),
+      document: save.document,
+      seal: { ...reopened.seal, sign: seal.sign },
+    },
     reopened,
     concerns: [
       ...sealConcerns(save, signed, signs),
-      ...refusals(reopened).map(
-        (problem): Concern => ({
-          ...problem,
-          kind: "refusal",
-          message: `The game will refuse the result. ${problem.message}`,
-        }),
+      ...refusals(reopened)
+        .filter(({ message }) => !excused.includes(message))
+        .map(
+          (problem): Concern => ({
+            ...problem,
+            kind: "refusal",
+            message: `The game will refuse the result. ${problem.message}`,
+          }),
+        ),
+      ...[...save.document.doubtsAbout(reopened.document), ...settled.losses].map(
+        (doubt): Concern => ({ ...doubt, kind: "edit" }),
       ),
-      ...save.document.doubtsAbout(reopened.document).map((doubt): Concern => ({ ...doubt, kind: "edit" })),
-      ...editConcerns(save, root, signed),
+      ...editConcerns(save, root, signed, settled),
     ],
+    notes: [...settled.notes, ...(typedPart(format.checksum) ? [] : [...settled.unconfirmed, ...staleSource(format)])],
   };
 }
 
@@ -71,7 +96,7 @@ function readBack(save: Save, { root, bytes, sidecar }: Signed, isSigned: boolea
   if (isSigned && reopened.seal.state !== "match") throw failure(reopened.seal.cause);
   // Text typed into a string may read back as the document that it spells.
   const typed = reopened.document.inner.map(({ path }) => path).filter((path) => valueAt(root, path)?.kind === "text");
-  const difference = firstDifference(root, reopened.root, Place.ROOT, [...save.document.unopened, ...typed]);
+  const difference = firstDifference(root, reopened.document.root, Place.ROOT, [...save.document.unopened, ...typed]);
   if (difference) throw failure(`it differs at ${difference.path || "the top level"}`);
   return reopened;
 }
@@ -79,6 +104,8 @@ function readBack(save: Save, { root, bytes, sidecar }: Signed, isSigned: boolea
 /** Compares what was spelled anew. Untouched runs were copied, so only their number is checked. */
 function firstDifference(intended: Value, found: Value, place: Place, skipped: Path[]): Place | undefined {
   if (sameSource(intended, found) || skipped.some((path) => pointerOf(path) === place.path)) return undefined;
+  // A float that was narrowed to 32 bits reads back as the double that its digits spell.
+  if (intended.kind === "float" && found.kind === "float" && intended.text === found.text) return undefined;
   if (!isContainer(intended) || !isContainer(found)) return sameValue(intended, found) ? undefined : place;
   if (intended.type.name !== found.type.name || intended.entries.length !== found.entries.length) return place;
   let index = 0;
@@ -116,14 +143,18 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
   }
 }
 
-function editConcerns({ format, seal, document, root: before }: Save, root: Value, signed: Signed): Concern[] {
+function editConcerns(save: Save, root: Value, signed: Signed, { unconfirmed }: Settled): Concern[] {
+  const { format, seal, document, stored: before = save.root } = save;
   const part = typedPart(format.checksum);
   if (!part) return [];
   const [carried, computed] = [root, signed.root].map((each) => seal.path && valueAt(each, seal.path));
   // Content that brings its own right digest was signed by the game, not edited.
   if (signed.root !== root && carried && computed && sameValue(carried, computed)) return [];
   const concerns: Concern[] = [];
-  for (const doubt of respellableEdits(part, document.parsed, before, root)) {
+  const doubts = format.model?.classes
+    ? [...doubtsAboutModel(save), ...unconfirmed]
+    : respellableEdits(part, document.parsed, before, root);
+  for (const doubt of doubts) {
     if (seal.path && doubt.path === pointerOf(seal.path)) continue;
     if (concerns.length === MAX_LISTED_EDITS)
       return [...concerns, { kind: "edit", severity: "warning", message: "There are more edits like these." }];

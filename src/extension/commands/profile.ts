@@ -31,7 +31,7 @@ export async function openProfile(save: vscode.Uri | undefined): Promise<void> {
   await vscode.window.showTextDocument(uri);
 }
 
-/** Learns the game's format, checksum and version from a good save, and shows the profile that says so. */
+/** Learns the game's format, checksum, version and classes from a good save and the workspace, and shows the profile that says so. */
 export async function setUpGame({ saves }: Services, uri: vscode.Uri): Promise<void> {
   const profileFile = profileFor(uri) ?? join(projectFolder(uri), PROFILE_NAME);
   const { save, release } = saves.lease(uri);
@@ -40,7 +40,7 @@ export async function setUpGame({ saves }: Services, uri: vscode.Uri): Promise<v
     if (save.status?.needsKey) await save.exclusively(() => save.askForKey());
     const source = await save.source();
     const sentences = await runJob((remote, slowly) =>
-      slowly(`Learning from ${save.name}`, remote.setUp(source, profileFile)),
+      slowly(`Learning from ${save.name}`, remote.setUp(source, profileFile, projectFolder(uri))),
     );
     saves.reinterpretAll();
     await vscode.window.showTextDocument(vscode.Uri.file(profileFile), { viewColumn: vscode.ViewColumn.Beside });
