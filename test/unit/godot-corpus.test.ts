@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { envelopes, GODOT_PROFILE, godotSave } from "../support/corpus";
-import { check, decode, encode, entryOf, open, set } from "../support/saves";
+import { check, decode, encode, entryOf, envelope, open, set } from "../support/saves";
 
 const entry = entryOf(GODOT_PROFILE);
 const detecting = entryOf(GODOT_PROFILE.replace('"extends": "godot-envelope",', ""));
@@ -79,4 +79,14 @@ test.each([
   const { bytes } = set(await open(before), "/body/gold", "77");
   const masked = (save) => save.toString("latin1").replace(/[\da-f]{64}/, "");
   expect(masked(bytes)).toBe(masked(before).replace("i:1250", "i:77"));
+});
+
+test.each([
+  ["[ 1 , 255 , ]", []],
+  ["[1,256]", ["/body/b", "/body/b/1"]],
+  ["[-1]", ["/body/b", "/body/b/0"]],
+  ['[1,"x",[2]]', ["/body/b", "/body/b/1", "/body/b/2"]],
+])("the bytes %s have problems at %j", async (args, paths) => {
+  const body = `{"args":["s:b",{"args":${args},"type":"PackedByteArray"}],"type":"Dictionary"}`;
+  expect((await check(envelope(body))).problems.map(({ path }) => path)).toEqual(paths);
 });

@@ -97,8 +97,15 @@ export class JsonText extends Lexer {
           if (first === OPEN_BRACE) offset = this.skipKey(offset, depth);
           continue;
         }
-      } else if (first > 0) offset = this.literalEnd(offset);
-      else throw this.missing(offset, "a value", depth ? openStarts[depth] : undefined);
+      } else if (first > 0) {
+        offset = this.literalEnd(offset);
+        // Most of a large save is often lists of numbers, which need none of the checks below.
+        if (depth > 0 && closer !== CLOSE_BRACE) {
+          let count = 0;
+          for (; bytes[offset] === COMMA && isDigit(bytes[offset + 1]); count++) offset = this.literalEnd(offset + 1);
+          index[openRecords[depth] + COUNT] += count;
+        }
+      } else throw this.missing(offset, "a value", depth ? openStarts[depth] : undefined);
 
       for (;;) {
         if (depth === 0) {

@@ -15,9 +15,9 @@ import {
   textValue,
   type Value,
 } from "../../../value/value";
-import { isDigit, isOpener, isQuote, OPEN_BRACE, OPEN_BRACKET, ZERO } from "../../json/lexer";
+import { COMMA, isDigit, isOpener, isQuote, OPEN_BRACE, OPEN_BRACKET, ZERO } from "../../json/lexer";
 import { readFloat, readLiteral } from "../../json/plain";
-import { Cursor, type JsonText, type Span } from "../../json/scan";
+import type { JsonText, Span } from "../../json/scan";
 import { stringText } from "../../json/strings";
 import { Tokens } from "../../json/tokens";
 import { type Grouping, TokenChildren } from "../../token-children";
@@ -149,16 +149,16 @@ function readBare({ bytes }: JsonText, { start, end }: Span, type: Type): Value 
 }
 
 /** The content of a list of plain numbers up to 255; undefined if it holds anything else. */
-function plainBytes(text: JsonText, list: Span): Buffer | undefined {
+export function plainBytes(text: JsonText, list: Span): Buffer | undefined {
+  const { bytes } = text;
   const content = Buffer.allocUnsafe(text.countOf(list.record));
-  const cursor = new Cursor(text, list);
-  for (let length = 0; cursor.next(); length++) {
+  let offset = list.start;
+  for (let length = 0; length < content.length; length++) {
+    offset = text.skipSpace(offset + 1);
     let byte = 0;
-    for (let offset = cursor.start; offset < cursor.end; offset++) {
-      if (!isDigit(text.bytes[offset])) return undefined;
-      byte = byte * 10 + text.bytes[offset] - ZERO;
-    }
-    if (byte > 255) return undefined;
+    while (isDigit(bytes[offset])) byte = byte * 10 + bytes[offset++] - ZERO;
+    offset = text.skipSpace(offset);
+    if (byte > 255 || (bytes[offset] !== COMMA && offset !== list.end - 1)) return undefined;
     content[length] = byte;
   }
   return content;

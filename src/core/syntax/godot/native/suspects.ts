@@ -25,6 +25,7 @@ import {
 } from "../../json/lexer";
 import { Cursor, type JsonText, type Span } from "../../json/scan";
 import { RepeatFinder } from "../../repeats";
+import { plainBytes } from "./read";
 import { readShape } from "./shape";
 
 const MAX_INT = Buffer.from("9223372036854775807");
@@ -66,11 +67,7 @@ export function nativeSuspects(text: JsonText, root: Span): number[] {
   const isPlainItem = ({ start, end }: Span, type: Type): boolean => {
     if (type.kind === "text") return bytes[start] === QUOTE;
     if (type.kind === "float") return isDigit(bytes[bytes[start] === MINUS ? start + 1 : start]);
-    if (type !== BYTE) return isPlainNumber(start, end, type.range && type.range.max > 2 ** 53 ? 15 : 9, 0);
-    if (bytes[start] === MINUS || !isPlainNumber(start, end, 3, 0)) return false;
-    return (
-      end - start < 3 || (bytes[start] - ZERO) * 100 + (bytes[start + 1] - ZERO) * 10 + bytes[start + 2] - ZERO < 256
-    );
+    return isPlainNumber(start, end, type.range && type.range.max > 2 ** 53 ? 15 : 9, 0);
   };
 
   const visit = (span: Span, slot: Type | undefined): void => {
@@ -84,6 +81,10 @@ export function nativeSuspects(text: JsonText, root: Span): number[] {
   };
 
   const visitChildren = (args: Span, type: Type): void => {
+    if (type.item === BYTE) {
+      if (!plainBytes(text, args)) found.push(args.start);
+      return;
+    }
     const cursor = new Cursor(text, args);
     if (type.packed || type.fields) {
       const item = (type.item?.item ?? type.item) as Type;
