@@ -1,16 +1,20 @@
 import { statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { type Goal, migrate as migrateSave } from "../core/migration/migrate";
-import { describeError, type Problem, SaveError, UsageError } from "../core/problem";
-import type { Profile, ProfileEntry } from "../core/profile/format";
-import { entryFor, isBackup, isMigratedCopy, migratedName } from "../core/profile/names";
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import type { Migrated } from "../core/migration/migrate";
+import type { Outcome } from "../core/migration/outcome";
+import { archiveReport, junitReport, previewOf } from "../core/migration/reports";
+import { describeError, type SaveError } from "../core/problem";
 import { openSave } from "../core/save/open";
-import { draftOf } from "../core/save/write";
-import { collectSaves, type Found, mayBeSave } from "../disk/collect";
-import { readIfPresent } from "../disk/read";
-import { storeSave } from "../disk/replace";
+import { type ArchiveOptions, ArchiveRun, archivedSaves } from "../disk/archive";
+import type { Found } from "../disk/collect";
+import { writeDurably } from "../disk/durable";
+import { diskError } from "../disk/errors";
+import { ProjectFolder } from "../disk/project";
 import { type CommonOptions, EXIT, exitCodeFor, openOptions, profileFor } from "./context";
 import { printJsonLine, printLine, say, tell } from "./terminal";
+
+export { draft } from "./draft";
 
 export interface MigrateOptions extends CommonOptions {
   to: string;
@@ -18,115 +22,73 @@ export interface MigrateOptions extends CommonOptions {
   inPlace?: boolean;
   dryRun?: boolean;
   json?: boolean;
+  junit?: string;
   force?: boolean;
+  allowCommands?: boolean;
 }
 
-interface Outcome {
-  file: string;
-  status: "migrated" | "current" | "failed";
-  from?: number;
-  to?: number;
-  output?: string;
-  problems: Problem[];
-}
+const INTERRUPTED = 130;
 
 export async function migrate(paths: string[], options: MigrateOptions): Promise<number> {
-  const goal = parseGoal(options.to);
   const profile = await profileFor(options);
-  const saves = paths.flatMap((path) => savesAt(path, profile));
-  const { output } = options;
+  const saves = paths.flatMap((path) => archivedSaves(path, profile, options.output));
   const isOneFile = paths.length === 1 && saves[0].within === undefined;
-  const toFolder =
-    output !== undefined &&
-    (!isOneFile || /[\\/]$/.test(output) || !!statSync(output, { throwIfNoEntry: false })?.isDirectory());
-  const run = new Run(goal, profile, options, toFolder);
+  const signal = interruption();
+  const outcomes: Outcome[] = [];
   let exitCode: number = EXIT.fine;
-  for (const found of saves) {
-    const outcome: Outcome = { file: found.file, status: "failed", problems: [] };
-    try {
-      await run.migrate(found, outcome);
-    } catch (error) {
-      if (!(error instanceof SaveError)) throw error;
-      outcome.problems.push(error.problem);
-      exitCode = Math.max(exitCode, exitCodeFor(error));
-      say(describeError(error.inFile(found.file)));
-    }
-    if (options.json) printJsonLine(outcome);
-    else if (outcome.status === "current") printLine(`${outcome.file}: already at version ${outcome.from}`);
-    else if (outcome.status === "migrated") {
-      printLine(
-        `${outcome.file}: version ${outcome.from} to ${outcome.to}, ${options.dryRun ? "would write" : "wrote"} ${outcome.output}`,
-      );
-    }
-  }
-  return exitCode;
-}
-
-function parseGoal(text: string): Goal {
-  if (text === "next" || text === "latest") return text;
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new UsageError(`--to ${text} is not a version`, "Use next, latest or a number");
-}
-
-const isVersioned = (entry?: ProfileEntry): boolean => !!(entry?.version ?? entry?.migrations);
-
-function savesAt(path: string, profile: Profile | undefined): Found[] {
-  return collectSaves(
-    path,
-    (file) =>
-      !isBackup(file) &&
-      !isMigratedCopy(file) &&
-      (profile ? isVersioned(entryFor(profile, resolve(file))) : mayBeSave(file, profile)),
+  const progress = (text: string): unknown =>
+    !isOneFile && process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
+  const report = (outcome: Outcome, error?: SaveError, migrated?: Migrated): void => {
+    progress("");
+    outcomes.push(outcome);
+    if (error) exitCode = Math.max(exitCode, exitCodeFor(error));
+    show(outcome, error, options);
+    if (isOneFile && options.dryRun && !options.json && migrated?.steps.length) previewOf(migrated).forEach(printLine);
+    progress(`${outcomes.length} of ${saves.length}`);
+  };
+  const project = new ProjectFolder(profile?.file, { allowed: options.allowCommands, signal });
+  const open = async ({ file, read }: Found) => openSave(read(), openOptions(file, profile, options));
+  const run = new ArchiveRun(
+    { ...options, goal: options.to, output: outputOf(options, isOneFile) },
+    { project, open, report, signal },
   );
+  await run.migrate(saves);
+  progress("");
+  if (!isOneFile) for (const line of ["", ...archiveReport(outcomes)]) (options.json ? say : printLine)(line);
+  if (options.junit !== undefined) await writeReport(options.junit, junitReport(outcomes));
+  if (signal.aborted) say(`Stopped after ${outcomes.length} of ${saves.length}. The rest are as they were.`);
+  return signal.aborted ? INTERRUPTED : exitCode;
 }
 
-class Run {
-  private readonly written = new Set<string>();
+/** Ctrl+C lets writes finish, stops a running command and removes its temporary copies. A second one ends at once. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}
 
-  constructor(
-    private readonly goal: Goal,
-    private readonly profile: Profile | undefined,
-    private readonly options: MigrateOptions,
-    private readonly toFolder: boolean,
-  ) {}
+function outputOf({ output }: MigrateOptions, isOneFile: boolean): ArchiveOptions["output"] {
+  if (output === undefined) return undefined;
+  const isFolder = !isOneFile || /[\\/]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder ? { folder: output } : { file: output };
+}
 
-  /** Fills in `outcome` as it goes, so that a failure still says how far it got. */
-  async migrate(found: Found, outcome: Outcome): Promise<void> {
-    const { file } = found;
-    const { force, inPlace, dryRun } = this.options;
-    const save = await openSave(found.read(), openOptions(file, this.profile, this.options));
-    const { from, to, root, notes } = migrateSave(save, this.goal);
-    Object.assign(outcome, { from, to });
-    if (from === to) {
-      outcome.status = "current";
-      return;
-    }
-    const draft = draftOf(save, root);
-    outcome.problems = [...notes, ...draft.concerns.map(({ kind: _, ...problem }) => problem)];
-    tell(file, outcome.problems);
-    // The profile's author vouches for the edits of a step, as long as the source stays to fall back on.
-    if (!force && draft.concerns.some(({ kind }) => kind !== "edit" || inPlace)) {
-      throw new SaveError("nothing was written", "Add --force to migrate it anyway");
-    }
-    const output = this.outputFor(found, to);
-    if (this.written.has(resolve(output)))
-      throw new SaveError(`another save was just written to ${output}`, "Migrate the two separately");
-    const existing = resolve(output) === resolve(file) ? save.bytes : readIfPresent(output);
-    if (existing && !inPlace && !force && !existing.equals(draft.save.bytes)) {
-      throw new SaveError(
-        `the target ${output} exists and has other content`,
-        "Remove it, or add --force to replace it",
-      );
-    }
-    if (!dryRun) await storeSave(output, existing, draft.save);
-    this.written.add(resolve(output));
-    Object.assign(outcome, { status: "migrated", output });
-  }
+function show(outcome: Outcome, error: SaveError | undefined, { json, dryRun }: MigrateOptions): void {
+  const { file, status, from, to, output, problems, commandOutput = [] } = outcome;
+  tell(file, error ? problems.slice(0, -1) : problems);
+  if (error) say(describeError(error.inFile(file)));
+  for (const line of commandOutput) say(`  | ${line}`);
+  const written = output === undefined ? "" : `, ${dryRun ? "would write" : "wrote"} ${output}`;
+  if (json) printJsonLine(outcome);
+  else if (status === "current") printLine(`${file}: already at version ${from}`);
+  else if (status === "migrated") printLine(`${file}: version ${from} to ${to}${written}`);
+}
 
-  private outputFor({ file, within, inZip }: Found, version: number): string {
-    const { output, inPlace } = this.options;
-    if (output !== undefined) return this.toFolder ? join(output, within ?? basename(file)) : output;
-    if (inZip) throw new UsageError("a zip is not written to", "Give a folder for the results with -o");
-    return inPlace ? file : migratedName(file, version);
+async function writeReport(file: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeDurably(file, Buffer.from(text));
+  } catch (error) {
+    throw diskError(error, file, "the report cannot be written");
   }
 }

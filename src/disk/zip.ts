@@ -1,6 +1,6 @@
-import { unzipSync } from "fflate";
+import { type UnzipFileFilter, type Unzipped, unzipSync } from "fflate";
 import { MAX_BYTES, MAX_ZIP_FILES, tooLarge } from "../core/limits";
-import { SaveError } from "../core/problem";
+import { attempt, SaveError } from "../core/problem";
 
 export const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
@@ -10,23 +10,35 @@ export interface ZipEntry {
   read(): Buffer;
 }
 
-/** Unpacks the `wanted` files in memory, after checking the archive's claims against the limits. */
+/** Each unpacking walks the whole directory, so files are unpacked in batches of about this size. */
+const BATCH_BYTES = 16 * 1024 * 1024;
+
+/** Lists the `wanted` files, after checking the archive's claims against the limits. They are unpacked when read. */
 export function zipEntries(archive: Buffer, wanted: (name: string) => boolean): ZipEntry[] {
-  const isWanted = (name: string): boolean => !name.endsWith("/") && wanted(safeName(name));
+  const batchOf = new Map<string, number>();
   let [count, size] = [0, 0];
+  unzip(archive, ({ name, originalSize }) => {
+    if (++count > MAX_ZIP_FILES) throw new SaveError("the zip has more files than the limit of 10,000", "Split it");
+    if (name.endsWith("/") || !wanted(safeName(name))) return false;
+    batchOf.set(name, Math.floor(size / BATCH_BYTES));
+    size += originalSize;
+    if (size > MAX_BYTES) throw tooLarge();
+    return false;
+  });
+  let unpacked: { batch: number; files: Unzipped | SaveError } | undefined;
+  const read = (name: string, batch: number): Buffer => {
+    if (unpacked?.batch !== batch)
+      unpacked = { batch, files: attempt(() => unzip(archive, (file) => batchOf.get(file.name) === batch)) };
+    // One damaged file must not take its batch with it.
+    const files = unpacked.files instanceof SaveError ? unzip(archive, (file) => file.name === name) : unpacked.files;
+    return Buffer.from(files[name].buffer, files[name].byteOffset, files[name].length);
+  };
+  return Array.from(batchOf, ([name, batch]) => ({ name: safeName(name), read: () => read(name, batch) }));
+}
+
+function unzip(archive: Buffer, filter: UnzipFileFilter): Unzipped {
   try {
-    unzipSync(archive, {
-      filter({ name, originalSize }) {
-        if (++count > MAX_ZIP_FILES) throw new SaveError("the zip has more files than the limit of 10,000", "Split it");
-        size += isWanted(name) ? originalSize : 0;
-        if (size > MAX_BYTES) throw tooLarge();
-        return false;
-      },
-    });
-    return Object.entries(unzipSync(archive, { filter: ({ name }) => isWanted(name) })).map(([name, bytes]) => ({
-      name: safeName(name),
-      read: () => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
-    }));
+    return unzipSync(archive, { filter });
   } catch (error) {
     if (error instanceof SaveError) throw error;
     throw new SaveError(

@@ -1,53 +1,114 @@
-import { type Goal, migrate, NoMigration } from "../core/migration/migrate";
-import { describeProblem, SaveError } from "../core/problem";
+import { draftStep, emptyStep } from "../core/migration/draft";
+import { type Migrated, migrate } from "../core/migration/migrate";
+import { notesOn } from "../core/migration/outcome";
+import { commandsOf, type Goal, NoMigration, planMigration } from "../core/migration/plan";
+import { previewOf } from "../core/migration/reports";
+import { describeProblem, type Problem, SaveError } from "../core/problem";
 import { migratedName } from "../core/profile/names";
+import type { CommandLine, Version } from "../core/profile/versions";
 import { printable } from "../core/readable/format";
 import type { Save } from "../core/save/save";
-import { draftOf } from "../core/save/write";
+import { declareStep } from "../disk/declare-step";
+import { ProjectFolder } from "../disk/project";
 import { readIfPresent } from "../disk/read";
 import { storeSave } from "../disk/replace";
+import { CommandFailed } from "../disk/run-command";
+import { archiveJobs } from "./archive-jobs";
 import { ofKind } from "./channel";
+import { profileJobs } from "./profile-jobs";
 import { loadSave, type Source } from "./source";
 
-export interface MigrationPlan {
-  from: number;
-  to: number;
+export interface Route {
+  from: Version;
+  /** The version after each step. */
+  stops: Version[];
+  commands: CommandLine[];
+}
+
+export interface Prepared {
+  to: Version;
   target: string;
   /** What the user must accept first. */
   concerns: string[];
   notes: string[];
+  preview: string[];
+}
+
+/** A migration that was stopped, and what shows why. */
+export interface Stopped {
+  failure: string;
+  details: string[];
 }
 
 const MAX_CONCERNS = 20;
 
 export function migrationJobs() {
-  let migrated: { target: string; existing?: Buffer; save: Save } | undefined;
+  const stopping = new AbortController();
+  let opened: { source: Source; save: Save; goal: Goal };
+  let result: { target: string; existing?: Buffer; save: Save };
+  const aboutSource = (error: unknown): unknown => {
+    if (error instanceof SaveError) error.inFile(opened.source.file);
+    return error instanceof NoMigration ? ofKind("no-migration", error) : error;
+  };
   return {
-    async planMigration(source: Source, goal: Goal): Promise<MigrationPlan> {
-      const save = await loadSave(source);
+    /** Opens the save that the next calls are about, and runs nothing. */
+    async planMigration(source: Source, goal: Goal): Promise<Route> {
+      opened = { source, save: await loadSave(source), goal };
       try {
-        const { from, to, root, notes } = migrate(save, goal);
-        const draft = draftOf(save, root);
-        const target = migratedName(source.file, to);
-        migrated = { target, existing: readIfPresent(target), save: draft.save };
-        const lines = (isGrave: boolean): string[] =>
-          notes.filter(({ severity }) => (severity !== "info") === isGrave).map((note) => describeProblem(note));
-        const concerns = [...draft.concerns.map((concern) => describeProblem(concern)), ...lines(true)].slice(
-          0,
-          MAX_CONCERNS,
-        );
-        if (migrated.existing && !migrated.existing.equals(draft.save.bytes))
-          concerns.unshift(`${target} exists with other content, and is replaced. Its content goes to history.`);
-        return { from, to, target, concerns: concerns.map(printable), notes: lines(false).slice(0, MAX_CONCERNS) };
+        const plan = planMigration(opened.save, goal);
+        return {
+          from: plan.from,
+          stops: plan.steps.map(({ to }) => to),
+          commands: commandsOf(plan, opened.save.format),
+        };
       } catch (error) {
-        if (error instanceof SaveError) error.inFile(source.file);
-        throw error instanceof NoMigration ? ofKind("no-migration", error) : error;
+        throw aboutSource(error);
       }
     },
 
-    /** Writes what `planMigration` made. */
-    async writeMigration(): Promise<void> {
-      if (migrated) await storeSave(migrated.target, migrated.existing, migrated.save);
+    async prepareMigration(allowed: CommandLine[]): Promise<Prepared | Stopped> {
+      const { source, save, goal } = opened;
+      const project = new ProjectFolder(source.profileFile, { allowed, signal: stopping.signal });
+      try {
+        const migrated = await migrate(save, goal, project);
+        if (migrated.broken.length)
+          return { failure: describeProblem(migrated.broken[0]), details: previewOf(migrated) };
+        const target = migratedName(source.file, migrated.to);
+        result = { target, existing: readIfPresent(target), save: migrated.draft.save };
+        return prepared(migrated, target, result.existing);
+      } catch (error) {
+        if (error instanceof CommandFailed) return { failure: error.message, details: error.output.map(printable) };
+        throw aboutSource(error);
+      }
     },
+
+    writeMigration: (): Promise<void> => storeSave(result.target, result.existing, result.save),
+
+    /** Ends a command that is running, which ending the worker would leave behind. */
+    stopMigration: (): void => stopping.abort(),
+
+    /** The profile's text with a step from `old`: drafted if there is a `recent` save, else empty. */
+    async declareStep(profileFile: string, text: string, old: Source, recent?: Source) {
+      const save = await loadSave(old);
+      const step = recent ? draftStep(save, await loadSave(recent)) : emptyStep(save);
+      return { ...(await declareStep(profileFile, text, old.file, step)), findings: step.findings };
+    },
+
+    ...archiveJobs(stopping.signal),
+    ...profileJobs(),
   };
+}
+
+function prepared(migrated: Migrated, target: string, existing: Buffer | undefined): Prepared {
+  const { to, draft } = migrated;
+  const lines = (problems: Problem[]): string[] => problems.slice(0, MAX_CONCERNS).map((each) => describeProblem(each));
+  const notes = notesOn(migrated);
+  const isReplaced = existing && !existing.equals(draft.save.bytes);
+  const concerns = [
+    ...(isReplaced ? [`${target} exists with other content, and is replaced. Its content goes to history.`] : []),
+    ...lines(notes.filter(({ severity }) => severity !== "info")),
+    ...lines(draft.concerns),
+  ];
+  const quiet = lines(notes.filter(({ severity }) => severity === "info"));
+  return { to, target, concerns, notes: quiet, preview: previewOf(migrated) };
 }

@@ -51,7 +51,7 @@ export async function load(source: Source): Promise<Loaded> {
   return { ...opened, bytes, repair, profileError };
 }
 
-async function withBestKey(
+export async function withBestKey(
   bytes: Buffer,
   ring: NamedKey[],
   options: (key?: NamedKey) => OpenOptions,

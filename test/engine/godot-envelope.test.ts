@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { migrate } from "../../src/core/migration/migrate";
-import { draftOf } from "../../src/core/save/write";
+import { ProjectFolder } from "../../src/disk/project";
 import { envelopes, GODOT_PROFILE, godotSave } from "../support/corpus";
 import { digestOf, floatBits, godotDictionaries } from "../support/godot-values";
 import { godotLoads } from "../support/referees";
@@ -84,7 +84,7 @@ test("migrating gives what the game's own migration gives", async () => {
   const migrated = await Promise.all(
     ["rpg/slot_v1.json", "rpg/slot_v2.json"].map(async (file) => {
       const save = await open(godotSave(file), { entry });
-      return draftOf(save, migrate(save, "latest").root).save.bytes;
+      return (await migrate(save, "latest", new ProjectFolder(undefined))).draft.save.bytes;
     }),
   );
   const theirs = ["rpg/slot_v1_migrated.json", "rpg/slot_v2_migrated.json"].map(godotSave);

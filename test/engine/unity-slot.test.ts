@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { migrate } from "../../src/core/migration/migrate";
 import { attempt, SaveError } from "../../src/core/problem";
 import { draftOf } from "../../src/core/save/write";
+import { ProjectFolder } from "../../src/disk/project";
 import { UNITY_KEY, UNITY_PROFILE, unityManifest, unitySave } from "../support/corpus";
 import { dotnetLoads, monoLoads } from "../support/referees";
 import { entryOf, open, patch, set } from "../support/saves";
@@ -91,7 +92,9 @@ test("declared migrations bring forward even the Steel Soul save that the game c
   const saves = await Promise.all(
     names.map((name) => open(unitySave(`versions/${name}.json`), { key, entry: entryOf(UNITY_PROFILE) })),
   );
-  const migrated = saves.map((save) => draftOf(save, migrate(save, "latest").root).save.bytes);
+  const migrated = await Promise.all(
+    saves.map(async (save) => (await migrate(save, "latest", new ProjectFolder(undefined))).draft.save.bytes),
+  );
   expect(monoLoads("slot", migrated).map(({ verdict }) => verdict)).toEqual(names.map(() => "ok"));
   expect(migrated.map(String)).toEqual(names.map((name) => String(unitySave(`versions/${name}.migrated.json`))));
 });

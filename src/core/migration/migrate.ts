@@ -1,91 +1,102 @@
 import { applyPatch } from "../patch/apply";
-import { parsePath } from "../patch/path";
-import { type Problem, SaveError, UsageError } from "../problem";
-import type { Format } from "../profile/format";
-import type { Migration } from "../profile/versions";
+import { parsePath, valueAt } from "../patch/path";
+import { type Problem, SaveError, sentence } from "../problem";
+import { compareVersions, type Migration, type Version } from "../profile/versions";
+import { TYPE_CHANGE } from "../readable/from-json";
+import { pointerOf } from "../readable/place";
 import type { Save } from "../save/save";
 import { versionOf } from "../save/version";
-import type { Value } from "../value/value";
+import type { Concern, Draft } from "../save/write";
+import { JSON_NUMBER } from "../value/number";
+import { isNumber, type Value } from "../value/value";
+import { brokenAssertions } from "./assertions";
+import { type Effect, effectsBetween, isLoss } from "./effects";
+import { commandsOf, type Goal, isLatest, planMigration } from "./plan";
+import { kindOf, type Project, runStep, type Stage, type Stepped, signed } from "./steps";
 
-export type Goal = "next" | "latest" | number;
-
-export interface Migrated {
-  from: number;
-  to: number;
-  root: Value;
-  /** What was dropped, skipped or adjusted, each with its step. */
+export interface StepReport {
+  from: Version;
+  to: Version;
+  kind: string;
+  /** Losses first. */
+  effects: Effect[];
+  /** What was skipped or adjusted. */
   notes: Problem[];
 }
 
-/** The profile lacks what a migration needs. */
-export class NoMigration extends UsageError {}
-
-function latestVersion({ version, migrations = [] }: Format): number | undefined {
-  return version?.current ?? (migrations.length ? Math.max(...migrations.map(({ to }) => to)) : undefined);
+export interface Migrated {
+  from: Version;
+  to: Version;
+  steps: StepReport[];
+  /** The result, signed and read back, with whatever in any step needs consent. */
+  draft: Draft;
+  /** The profile's assertions that the result breaks. */
+  broken: Problem[];
 }
 
-/** The steps that lead to `goal`; none if the save is there already. */
-export function planMigration({ root, format }: Save, goal: Goal): { from: number; steps: Migration[] } {
-  const [path, latest] = [format.version?.at, latestVersion(format)];
-  if (path === undefined || latest === undefined) {
-    throw new NoMigration(
-      "no profile declares versions and migrations for this save",
-      'Add "version" and "migrations" to savewright.json',
-    );
-  }
-  const from = versionOf(root, format);
-  if (from === undefined)
-    throw new SaveError("the save has no version number here", 'Correct it, or give a "default" in the profile', {
-      path,
-    });
-  if (from > latest)
-    throw new SaveError(
-      `version ${from} is newer than the game's ${latest}`,
-      "Use a newer profile; the save was left as it is",
-      { path },
-    );
-  const target = typeof goal === "number" ? goal : latest;
-  if (target > latest)
-    throw new UsageError(`version ${target} is newer than the game's ${latest}`, `Migrate to ${latest} or less`);
-  if (target < from)
-    throw new SaveError(`version ${from} cannot go back to ${target}`, "Migrations only go forward", { path });
+export const inStep = ({ from, to }: Pick<Migration, "from" | "to">): string => `In step ${from} to ${to}`;
 
-  const steps: Migration[] = [];
-  for (
-    let version = from;
-    version < target && !(goal === "next" && steps.length);
-    version = steps[steps.length - 1].to
-  ) {
-    const step = format.migrations?.find((candidate) => candidate.from === version);
-    if (!step)
-      throw new NoMigration(`the profile has no migration from version ${version}`, `Add one with "from": ${version}`);
-    if (step.to > target)
-      throw new UsageError(
-        `the step from version ${version} goes past ${target}, to ${step.to}`,
-        `Migrate to ${step.to}`,
-      );
-    steps.push(step);
-  }
-  return { from, steps };
-}
+/** Runs the steps that lead to `goal`, and the profile's checks of the result. Nothing is written. */
+export async function migrate(source: Save, goal: Goal, project: Project): Promise<Migrated> {
+  const { format } = source;
+  const plan = planMigration(source, goal);
+  const { from, limit } = plan;
+  if (!plan.steps.length)
+    return { from, to: from, steps: [], draft: { save: source, reopened: source, concerns: [] }, broken: [] };
+  project.checkAllowed(commandsOf(plan, format));
 
-export function migrate(save: Save, goal: Goal): Migrated {
-  const { from, steps } = planMigration(save, goal);
-  const versionPath = parsePath(save.format.version?.at ?? "");
-  let { root } = save;
-  const notes: Problem[] = [];
-  for (const step of steps) {
-    const label = `step ${step.from} to ${step.to}`;
+  let stage: Stage = { save: source, root: source.root };
+  let to = from;
+  const steps: StepReport[] = [];
+  const concerns: Concern[] = [];
+  for (const step of plan.steps) {
+    if (compareVersions(step.to, to, format.version?.order) <= 0) continue;
     try {
-      const setVersion = { op: "add", path: versionPath, value: { number: String(step.to) } } as const;
-      const patched = applyPatch(root, save.document.scope, [...step.patch, setVersion], { migration: true });
-      root = patched.root;
-      for (const note of patched.notes) notes.push({ ...note, message: `In ${label}: ${note.message}` });
+      const stepped = await runStep(step, stage, project);
+      const reached = "command" in step ? versionWritten(step, stepped, limit) : step.to;
+      steps.push({ from: to, to: reached, kind: kindOf(step), ...outcomeOf(stage, stepped) });
+      concerns.push(...(stepped.concerns ?? []));
+      [stage, to] = [{ save: stepped.save, root: withVersion(stepped, reached) }, reached];
     } catch (error) {
-      throw error instanceof SaveError
-        ? new SaveError(`in ${label}, ${error.reason}`, error.remedy, error.position)
-        : error;
+      if (!(error instanceof SaveError)) throw error;
+      // The same error goes on, since its class decides the exit code and it may carry a command's output.
+      error.message = `${inStep(step)}, ${error.reason}. ${sentence(error.remedy)}`;
+      throw error;
     }
   }
-  return { from, to: steps.at(-1)?.to ?? from, root, notes };
+
+  const draft = signed(stage);
+  const checks = isLatest(to, format) ? format.afterMigration : undefined;
+  const broken = brokenAssertions(checks?.assert ?? [], source.root, draft.reopened.root);
+  if (checks?.load && !broken.length) await project.load(checks.load, draft.reopened, checks.timeout);
+  return { from, to, steps, draft: { ...draft, concerns: [...concerns, ...draft.concerns] }, broken };
+}
+
+/** A game's own code often goes straight to its newest version. Calling that an older one would migrate it twice. */
+function versionWritten(step: Migration, { root, save: { format } }: Stage, limit: Version): Version {
+  const written = versionOf(root, format) ?? step.to;
+  if (compareVersions(written, limit, format.version?.order) > 0)
+    throw new SaveError(`the command wrote version ${written}, which is past ${limit}`, 'Correct the step\'s "to"');
+  return compareVersions(written, step.to, format.version?.order) > 0 ? written : step.to;
+}
+
+/** The version keeps the type that the save has for it. */
+function withVersion({ save, root }: Stage, version: Version): Value {
+  const path = parsePath(save.format.version?.at ?? "");
+  const [old, text] = [valueAt(root, path), String(version)];
+  const asNumber = JSON_NUMBER.test(text) && (old ? isNumber(old) : typeof version === "number");
+  const operation = { op: old ? "replace" : "add", path, value: asNumber ? { number: text } : text } as const;
+  return applyPatch(root, save.document.scope, [operation], { migration: !old, retype: "misfits" }).root;
+}
+
+function outcomeOf(before: Stage, { root, between = [], notes }: Stepped): Pick<StepReport, "effects" | "notes"> {
+  const { seal, format } = before.save;
+  const ignored = [format.version?.at, seal.path && pointerOf(seal.path)];
+  const trees = [before.root, ...between, root];
+  const effects = trees.slice(1).flatMap((tree, index) => effectsBetween(trees[index], tree, ignored));
+  const isEffect = ({ message }: Problem): boolean => message.startsWith("Dropped") || message.startsWith(TYPE_CHANGE);
+  return {
+    effects: effects.sort((a, b) => Number(isLoss(b)) - Number(isLoss(a))),
+    notes: notes.filter((note) => !isEffect(note)),
+  };
 }

@@ -5,18 +5,40 @@ import { attempt, SaveError, UsageError } from "../problem";
 import { parseJson, typedText } from "../readable/parse";
 import type { Profile, ProfileEntry } from "./format";
 import { profileSchema } from "./schema";
+import { versionFaults } from "./version-faults";
 import type { Migration } from "./versions";
 
 /** Reads a savewright.json. Every complaint names its line. */
 export function parseProfile(bytes: Uint8Array, file: string): Profile {
   try {
-    return { file, saves: new ProfileReader(typedText(bytes)).read() };
+    const reader = new ProfileReader(typedText(bytes));
+    const saves = reader.read();
+    if (reader.errors.length) throw reader.errors[0];
+    return { file, saves };
   } catch (error) {
     throw error instanceof SaveError ? error.inFile(file) : error;
   }
 }
 
+/** Everything that is wrong with a profile's text. `exists` is asked about each file that it names. */
+export function profileErrors(text: string, exists: (file: string) => boolean): SaveError[] {
+  const reader = attempt(() => new ProfileReader(text));
+  if (reader instanceof SaveError) return [reader];
+  for (const [index, { checksum, migrations = [], archive = [] }] of reader.read().entries()) {
+    const check = (file: string | undefined, ...path: JSONPath): void => {
+      if (file !== undefined && !exists(file))
+        reader.complain(["saves", index, ...path], `there is no ${file}`, "A path starts at the profile's folder");
+    };
+    check(checksum?.script, "checksum", "script");
+    for (const [order, step] of migrations.entries())
+      if ("script" in step) check(step.script, "migrations", order, "script");
+    for (const [order, path] of archive.entries()) check(path, "archive", order);
+  }
+  return reader.errors;
+}
+
 class ProfileReader {
+  readonly errors: UsageError[] = [];
   private readonly tree: Node;
 
   constructor(private readonly text: string) {
@@ -26,54 +48,41 @@ class ProfileReader {
 
   read(): ProfileEntry[] {
     const result = profileSchema.safeParse(getNodeValue(this.tree));
-    if (!result.success) throw this.explain(result.error.issues[0]);
-    return result.data.saves.map(({ migrations, ...entry }, index) => {
-      if (!migrations) return entry;
-      const steps = migrations.map((step, order) => this.step(step, ["saves", index, "migrations", order]));
-      this.checkChain(steps, entry.version?.current, ["saves", index, "migrations"]);
-      return { ...entry, migrations: steps };
+    for (const issue of result.error?.issues ?? []) this.explain(issue);
+    return (result.data?.saves ?? []).map(({ migrations, ...rest }, index) => {
+      const steps = migrations?.map((step, order) =>
+        this.step(step as Migration, ["saves", index, "migrations", order]),
+      );
+      const entry = steps ? { ...rest, migrations: steps } : rest;
+      for (const [path, reason, remedy] of versionFaults(entry))
+        this.complain(["saves", index, ...path], reason, remedy);
+      return entry;
     });
   }
 
-  /** The patch is read from its own text again, since JavaScript's values lose `1.0` and large ints. */
-  private step({ from, to }: Omit<Migration, "patch">, path: JSONPath): Migration {
-    const { offset, length } = findNodeAtLocation(this.tree, [...path, "patch"]) as Node;
-    const patch = attempt(() => parsePatch(parseJson(this.text.slice(offset, offset + length))));
-    if (patch instanceof SaveError) throw this.error([...path, "patch"], patch.reason, patch.remedy);
-    return { from, to, patch };
-  }
-
-  private checkChain(steps: Migration[], current: number | undefined, path: JSONPath): void {
-    const last = current ?? Math.max(...steps.map(({ to }) => to));
-    for (const [order, { from, to }] of steps.entries()) {
-      const refuse = (reason: string, remedy: string): never => {
-        throw this.error([...path, order], reason, remedy);
-      };
-      if (to <= from) refuse(`the step from ${from} to ${to} does not go forward`, 'Make "to" greater than "from"');
-      if (steps.findIndex((step) => step.from === from) !== order)
-        refuse(`two steps start from version ${from}`, "Keep one");
-      if (to < last && !steps.some((step) => step.from === to)) {
-        refuse(`no step leads on from version ${to}`, `Add one with "from": ${to}; its patch may be empty`);
-      }
-    }
-  }
-
-  private explain(issue: z.core.$ZodIssue): UsageError {
-    const path = issue.path as JSONPath;
-    if (issue.code === "unrecognized_keys") {
-      return this.error(
-        [...path, issue.keys[0]],
-        `a profile has no key "${issue.keys[0]}" here`,
-        "Check its spelling, or remove it",
-      );
-    }
-    const name = path.findLast((segment) => typeof segment === "string") ?? "the profile";
-    if (!findNodeAtLocation(this.tree, path)) return this.error(path.slice(0, -1), `"${name}" is missing`, "Add it");
-    return this.error(path, `"${name}" is not right`, issue.message);
-  }
-
-  private error(path: JSONPath, reason: string, remedy: string): UsageError {
+  complain(path: JSONPath, reason: string, remedy: string): void {
     const before = this.text.slice(0, findNodeAtLocation(this.tree, path)?.offset ?? 0).split("\n");
-    return new UsageError(reason, remedy, { line: before.length, column: before[before.length - 1].length + 1 });
+    const position = { line: before.length, column: before[before.length - 1].length + 1 };
+    this.errors.push(new UsageError(reason, remedy, position));
+  }
+
+  /** A patch is read from its own text again, since JavaScript's values lose `1.0` and large ints. */
+  private step(step: Migration, path: JSONPath): Migration {
+    const node = findNodeAtLocation(this.tree, [...path, "patch"]);
+    if (!node) return step;
+    const patch = attempt(() => parsePatch(parseJson(this.text.slice(node.offset, node.offset + node.length))));
+    if (!(patch instanceof SaveError)) return { ...step, patch };
+    this.complain([...path, "patch"], patch.reason, patch.remedy);
+    return step;
+  }
+
+  private explain(issue: z.core.$ZodIssue): void {
+    const path = issue.path as JSONPath;
+    const name = path.findLast((segment) => typeof segment === "string") ?? "the profile";
+    if (issue.code === "unrecognized_keys") {
+      for (const key of issue.keys)
+        this.complain([...path, key], `a profile has no key "${key}" here`, "Check its spelling, or remove it");
+    } else if (findNodeAtLocation(this.tree, path)) this.complain(path, `"${name}" is not right`, issue.message);
+    else this.complain(path.slice(0, -1), `"${name}" is missing`, "Add it");
   }
 }

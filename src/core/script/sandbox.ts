@@ -14,7 +14,12 @@ export interface Limits {
 }
 
 export interface ScriptCall {
-  /** Code of ours that runs after the script, in its scope, and whose last expression is a string. */
+  /** Code of ours that runs before the script. */
+  prelude?: string;
+  /**
+   * Code of ours that runs after the script, in its scope, and whose last expression is a string or a promise of one.
+   * If the script is a module, its exports are in `__exports`.
+   */
   expression: string;
   /** The only way in: globals that take strings and return a string or bytes. */
   functions: Record<string, (...args: string[]) => string | Buffer | undefined>;
@@ -38,7 +43,8 @@ export const scriptEngine = onDemand(async () => {
 });
 
 /** Runs a script in an interpreter of its own, which has no files, network, timers or modules. */
-export function runScript(script: Script, { expression, functions, secrets = [], limits }: ScriptCall): string {
+export function runScript(script: Script, call: ScriptCall): string {
+  const { prelude = "", expression, functions, secrets = [], limits } = call;
   const { milliseconds, bytes } = { ...LIMITS, ...limits };
   const deadline = performance.now() + milliseconds;
   const context = scriptEngine().newContext();
@@ -54,16 +60,29 @@ export function runScript(script: Script, { expression, functions, secrets = [],
     const safe = secrets.reduce<string>((text, secret) => (secret ? text.replaceAll(secret, "…") : text), `${message}`);
     return `failed${line ? ` at line ${line}` : ""}: ${shorten(safe, 200)}`;
   };
-  const evaluate = (code: string, name: string): QuickJSHandle => {
-    const result = context.evalCode(code, name, { type: "global" });
-    if (!result.error) return result.value;
+  const fail = (thrown: QuickJSHandle): never => {
     context.runtime.setMemoryLimit(-1);
-    const cause = explain(result.error.consume(context.dump));
-    throw new ScriptError(`the script ${script.file} ${cause}`, "Correct the script");
+    throw new ScriptError(`the script ${script.file} ${explain(thrown.consume(context.dump))}`, "Correct the script");
+  };
+  const settle = (handle: QuickJSHandle): QuickJSHandle => {
+    const jobs = context.runtime.executePendingJobs();
+    const state = jobs.error ? ({ type: "rejected", error: jobs.error } as const) : context.getPromiseState(handle);
+    if (state.type === "fulfilled" && state.notAPromise) return handle;
+    handle.dispose();
+    if (state.type === "fulfilled") return state.value;
+    return fail(state.type === "rejected" ? state.error : context.newError("it waits for something that never comes"));
+  };
+  const evaluate = (code: string, name: string, type: "global" | "module" = "global"): QuickJSHandle => {
+    const result = context.evalCode(code, name, { type });
+    return result.error ? fail(result.error) : settle(result.value);
   };
   try {
     for (const [name, run] of Object.entries(functions)) expose(context, name, run);
-    evaluate(script.source, SCRIPT_NAME).dispose();
+    evaluate(prelude, "prelude").dispose();
+    const type = isModule(context, script.source) ? "module" : "global";
+    evaluate(script.source, SCRIPT_NAME, type).consume((exports) => {
+      if (type === "module") context.setProp(context.global, "__exports", exports);
+    });
     return evaluate(expression, "call").consume((result) => context.getString(result));
   } finally {
     context.dispose();
@@ -71,6 +90,14 @@ export function runScript(script: Script, { expression, functions, secrets = [],
 }
 
 const SCRIPT_NAME = "script.js";
+
+/** The word alone may be in a comment or a string, so the parser decides. */
+function isModule(context: QuickJSContext, source: string): boolean {
+  if (!/\bexport\b/.test(source)) return false;
+  const compiled = context.evalCode(`(function () {${source}\n}), 0`, SCRIPT_NAME, { type: "global" });
+  compiled.dispose();
+  return compiled.error !== undefined;
+}
 
 function expose(context: QuickJSContext, name: string, run: ScriptCall["functions"][string]): void {
   const handle = context.newFunction(name, (...args) => {

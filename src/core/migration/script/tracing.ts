@@ -1,0 +1,57 @@
+import type { EditSite } from "../../readable/place";
+import type { Made, Read, Scalar } from "./guest";
+import { type Held, identityOf, type Lent, scalarOf } from "./lent";
+
+/**
+ * JavaScript has one kind of number and one of string, so in `{ hp: hero.health }` a `100.0` arrives as `100`.
+ * This finds the value that the script had read, and with it the type.
+ */
+export class Tracing {
+  private readonly reads = new Map<string, Held[]>();
+  private readonly literals: Set<string>;
+  /** How often each scalar was asked about, in this round and the one before. */
+  private uses = new Map<string, number>();
+  private totals = new Map<string, number>();
+  /** Equal values of different types were read, so a second round, which knows the totals, may do better. */
+  isInDoubt = false;
+
+  constructor(lent: Lent, reads: Read[], source: string) {
+    for (const read of reads) {
+      const held = lent.child(read);
+      const identity = identityOf(scalarOf(held.value));
+      if (!this.reads.get(identity)?.push(held)) this.reads.set(identity, [held]);
+    }
+    const spelled = source.replace(/\/\/.*|\/\*.*?\*\//g, "").match(/(?<![\w.[])\d+(?![\w.])|"[^"\n]*"|'[^'\n]*'/g);
+    this.literals = new Set(spelled?.map((literal) => literal.replaceAll("'", '"')));
+  }
+
+  startAgain(): void {
+    [this.totals, this.uses] = [this.uses, new Map()];
+  }
+
+  /** `isGone` says whether a value has left its old place, as one does that is renamed. */
+  sourceOf(scalar: Scalar, site: EditSite, isGone: (held: Held) => boolean): Held | undefined {
+    const identity = identityOf(scalar);
+    const all = this.reads.get(identity) ?? [];
+    const order = this.uses.get(identity) ?? 0;
+    this.uses.set(identity, order + 1);
+    const likely = all[Math.min(order, all.length - 1)];
+    // The 0 of `silver: 0` is the script's own, whatever else in the save happens to be 0.0.
+    if (!likely || (this.literals.has(identity) && !isGone(likely))) return undefined;
+    if (this.agree(identity, all) || this.totals.get(identity) === all.length) return likely;
+    this.isInDoubt = true;
+    site.note(`The script read ${identity} with more than one type, so it is stored plainly. Use float() or typed().`);
+    return undefined;
+  }
+
+  private readonly agreements = new Map<string, boolean>();
+
+  private agree(identity: string, all: Held[]): boolean {
+    const agree = this.agreements.get(identity) ?? all.every(({ value }) => value.type.name === all[0].value.type.name);
+    this.agreements.set(identity, agree);
+    return agree;
+  }
+}
+
+export const isScalar = (made: Made): made is Scalar =>
+  made === null || typeof made !== "object" || "int" in made || "float" in made;
