@@ -5,7 +5,7 @@ import { migrate } from "../../src/core/migration/migrate";
 import { Model } from "../../src/core/model/model";
 import { reload } from "../../src/core/model/reload";
 import { firstRespelling } from "../../src/core/save/loading";
-import { draftOf } from "../../src/core/save/write";
+import { ProjectFolder } from "../../src/disk/project";
 import { REFERENCE, UNITY_PROFILE, unityManifest, unitySave } from "../support/corpus";
 import { parse, setUp, tokenAt, typeInto } from "../support/model";
 import { dice, randomEdit, randomNumber } from "../support/random-edits";
@@ -37,9 +37,9 @@ test("a signed version 1 Steel Soul save matches, is refused for the member that
     checksum: { state: "match" },
     game: { state: "refuses", cause: /\/Stats\/DistanceTraveled: The game adds this on loading/ },
   });
-  const step = (save) => draftOf(save, migrate(save, "next").root);
-  const second = step(await open(old, options));
-  const third = step(second.reopened);
+  const step = async (save) => (await migrate(save, "next", new ProjectFolder(undefined))).draft;
+  const second = await step(await open(old, options));
+  const third = await step(second.reopened);
   expect([...second.concerns, ...third.concerns]).toEqual([]);
   expect(monoLoads("slot", [second.save.bytes, third.save.bytes]).map(({ verdict }) => verdict)).toEqual(["ok", "ok"]);
   expect(third.save.bytes.toString()).toBe(unitySave("versions/v1_steel.migrated.json").toString());

@@ -50,7 +50,7 @@ export function notesOn({ steps, draft }: Migrated): Problem[] {
   return [
     ...labelled(({ effects }) => condensedEffects(effects.filter(isLoss)).map(asProblem)),
     ...labelled(({ notes }) => condensed(notes)),
-    ...((draft as { notes?: Problem[] }).notes ?? []),
+    ...condensed(draft.notes ?? []),
   ];
 }
 

@@ -70,6 +70,7 @@ export function previewOf({ steps, draft, broken }: Migrated): string[] {
       "  ",
     );
   const losses = steps.flatMap(({ effects }) => effects.filter(isLoss));
+  const adjustments = condensed(draft.notes ?? []).map((note) => `  ${describeProblem(note)}`);
   const doubts = [...broken, ...draft.concerns].map((problem) => `! ${describeProblem(problem)}`);
   return [
     ...(losses.length
@@ -82,6 +83,7 @@ export function previewOf({ steps, draft, broken }: Migrated): string[] {
       ...(effects.length ? lines(effects) : ["  Only the version changes."]),
       ...condensed(notes).map((note) => `  ${describeProblem(note)}`),
     ]),
+    ...(adjustments.length ? ["", "On writing", ...adjustments] : []),
   ].map(printable);
 }
 
