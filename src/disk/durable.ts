@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Stats } from "node:fs";
-import { open, rename, rm } from "node:fs/promises";
+import { open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { errorCode } from "./errors";
@@ -8,6 +8,9 @@ import { errorCode } from "./errors";
 /** On Windows a rename fails for as long as a scanner or the game holds the file open. */
 const LOCKED = new Set(["EPERM", "EBUSY", "EACCES"]);
 const RETRY_MILLISECONDS = [10, 20, 50, 100, 200, 400, 800];
+
+const TEMPORARY_PREFIX = ".savewright-";
+const LITTER_AGE_MILLISECONDS = 60 * 60 * 1000;
 
 export interface DurableOptions {
   /** The file being replaced, whose permissions and owner carry over. */
@@ -23,7 +26,7 @@ export async function writeDurably(
   { like, lastCheck }: DurableOptions = {},
 ): Promise<void> {
   // Not `.tmp`, which is the game's own name.
-  const temporary = join(dirname(target), `.savewright-${randomBytes(6).toString("hex")}`);
+  const temporary = join(dirname(target), TEMPORARY_PREFIX + randomBytes(6).toString("hex"));
   try {
     const handle = await open(temporary, "wx", like?.mode);
     try {
@@ -40,6 +43,19 @@ export async function writeDurably(
     throw error;
   }
   await syncFolder(dirname(target));
+  await removeLitter(dirname(target)).catch(() => undefined);
+}
+
+const swept = new Set<string>();
+
+/** A process that was killed leaves its temporary file behind. One this old belongs to no write that is under way. */
+async function removeLitter(folder: string): Promise<void> {
+  if (swept.size === swept.add(folder).size) return;
+  for (const name of await readdir(folder)) {
+    if (!name.startsWith(TEMPORARY_PREFIX) || !/^[\da-f]{12}$/.test(name.slice(TEMPORARY_PREFIX.length))) continue;
+    const file = join(folder, name);
+    if (Date.now() - (await stat(file)).mtimeMs > LITTER_AGE_MILLISECONDS) await rm(file);
+  }
 }
 
 async function renamePatiently(from: string, to: string, lastCheck?: () => void): Promise<void> {

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { History } from "../../src/disk/history";
 import { ChangedOnDisk, replaceFile } from "../../src/disk/replace";
@@ -116,4 +116,12 @@ test.each([
   for (let count = 0; count < 50; count++)
     await replaceFile(file, readFileSync(file), Buffer.from(`v${count}`), history);
   expect(await kept()).toEqual(expected);
+});
+
+test("the temporary file of a write that was killed long ago is removed", async () => {
+  const { folder, file, history } = setUp();
+  utimesSync(folder.write(".savewright-0123456789ab", "abandoned"), 0, 0);
+  folder.write(".savewright-ba9876543210", "being written");
+  await replaceFile(file, OLD, NEW, history);
+  expect(folder.list()).toEqual([".savewright-ba9876543210", "slot.json"]);
 });
