@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Row } from "../src/extension/protocol";
-import { ask } from "./actions";
+import { ask, commit } from "./actions";
 import { CellEditor } from "./cell-editor";
+import { Link, ResetLinks } from "./header";
 import { host } from "./host";
 import { SeverityIcon } from "./icon";
-import { state } from "./store";
+import { inTurn } from "./navigation";
+import { type Editing, state } from "./store";
 import { Button } from "./toolkit";
 
 /** Below the tree: whatever does not fit in the selected row. */
@@ -26,6 +28,11 @@ export function Footer(): JSX.Element {
         row?.hasPicture &&
         row.change?.kind !== "removed" && <PicturePane key={row.path} row={row} revision={page.revision} />
       )}
+      {editing?.detail.choices ? (
+        <Choices editing={editing} />
+      ) : (
+        row?.entity && <EntityPane row={row} {...row.entity} />
+      )}
       <div role="alert">
         {problem && (
           <p class={`message ${problem.severity}`}>
@@ -35,6 +42,39 @@ export function Footer(): JSX.Element {
       </div>
       <p class="path">{row?.path || "/"}</p>
     </footer>
+  );
+}
+
+/** A field's own list shows only what matches its text, and so hides the other values. */
+function Choices({ editing }: { editing: Editing }): JSX.Element {
+  const keepFocus = (event: Event): void => event.preventDefault();
+  return (
+    <fieldset class="pane choices" aria-label="Values" onMouseDown={keepFocus}>
+      {editing.detail.choices?.map((choice) => (
+        <Link key={choice} onClick={() => inTurn(() => commit(editing, choice))}>
+          {choice}
+        </Link>
+      ))}
+    </fieldset>
+  );
+}
+
+function EntityPane({ row, id, initial, saved, current }: { row: Row } & NonNullable<Row["entity"]>): JSX.Element {
+  const states = Object.entries({ Initial: initial, Saved: saved, Current: current });
+  return (
+    <div class="pane states">
+      <dl>
+        {states.map(
+          ([name, text]) =>
+            text !== undefined && (
+              <div key={name}>
+                <dt class="about">{name}</dt> <dd>{text}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {!state.status?.readOnly && <ResetLinks what={id} path={row.path} hasInitial={initial !== undefined} />}
+    </div>
   );
 }
 

@@ -43,8 +43,11 @@ export function AddForm({ path, additions: { needsName, types, members } }: NonN
   const [name, setName] = useState("");
   const [type, setType] = useState(types[0]);
   const [text, setText] = useState(member?.json ?? type.initial);
-  const submit = (): Promise<void> =>
-    apply(member ? { kind: "add", path, name: member.name, text } : { kind: "add", path, name, type: type.name, text });
+  const submit = (): Promise<void> => {
+    if (member) return apply({ kind: "add", path, name: member.name, text });
+    if (!type.isDeclared) return apply({ kind: "add", path, name, type: type.name, text });
+    return apply({ kind: "add", path, name, text: type.isText ? JSON.stringify(text) : text });
+  };
   const chooseType = (chosen: string): void => {
     const next = types.find((each) => each.name === chosen) ?? type;
     if (text === type.initial) setText(next.initial);

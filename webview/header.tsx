@@ -1,11 +1,12 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Answer, Card, Tone, ViewStatus } from "../src/extension/protocol";
-import { ask } from "./actions";
+import { apply, ask } from "./actions";
 import { Icon, SeverityIcon } from "./icon";
 import { focusTree, inTurn, reveal } from "./navigation";
 import { Button } from "./toolkit";
 
 const TONE_ICONS: Record<Tone, string> = { good: "pass-filled", warning: "warning", bad: "error", neutral: "question" };
+const FORMS = { full: "Full", "changed-only": "Changed-Only" };
 /** A few problems are worth seeing unasked; many would push the tree off the screen. */
 const OPEN_UP_TO = 3;
 
@@ -16,6 +17,7 @@ export function goTo(path: string): void {
 export function Header({ status }: { status: ViewStatus }): JSX.Element {
   const { card, format, version, size, checksum, game, keyMayHelp, needsKey, canSign, canMigrate, repair, readOnly } =
     status;
+  const { entities } = status;
   return (
     <header>
       <div class="identity">
@@ -44,6 +46,12 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
           {repair && !readOnly && <Link onClick={() => ask("repair")}>{repair}</Link>}
         </Verdict>
       </div>
+      {entities && !readOnly && (
+        <p class="states">
+          <ResetLinks what="All" hasInitial />
+          {entities.otherForm && <Link onClick={() => ask("convert")}>Convert to {FORMS[entities.otherForm]}</Link>}
+        </p>
+      )}
       <Problems problems={status.problems} />
     </header>
   );
@@ -54,6 +62,25 @@ export function Link({ onClick, children }: { onClick(): void; children: Compone
     <button type="button" class="link" onClick={onClick}>
       {children}
     </button>
+  );
+}
+
+/** For the entity around `path`, or without one for all. */
+export function ResetLinks({
+  what,
+  path,
+  hasInitial,
+}: {
+  what: string;
+  path?: string;
+  hasInitial: boolean;
+}): JSX.Element {
+  const reset = (to: "initial" | "saved") => () => inTurn(() => apply({ kind: "reset", to, path }));
+  return (
+    <>
+      {hasInitial && <Link onClick={reset("initial")}>Reset {what} to Initial</Link>}
+      <Link onClick={reset("saved")}>Reset {what} to Saved</Link>
+    </>
   );
 }
 

@@ -47,6 +47,13 @@ export async function setUpModel(
     given,
   );
 
+  if (previous && stated?.hashed && !lesson.spec.hashed) {
+    throw new UsageError(
+      `none of these saves verifies under the new model, so ${stated.file} stays as it is`,
+      "Give a save that the current game wrote, and its key",
+    );
+  }
+
   const name = stated?.file ?? freeName(lesson.file.root, taken);
   const [target, bytes] = [resolve(folder, name), Buffer.from(formatModel(lesson.file))];
   const old = readIfPresent(target);

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { compareWith, pickOther } from "./commands/compare";
 import { restoreFromHistory } from "./commands/history";
 import { migrate } from "./commands/migrate";
+import { resignForBuild } from "./commands/other-build";
 import { exportPicture, replacePicture } from "./commands/pictures";
 import { setUpGame } from "./commands/profile";
 import { applyScenario, saveScenario } from "./commands/scenarios";
@@ -40,6 +41,8 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
   sign: done(({ save, comparisons }) =>
     save.status?.isDirty ? run("workbench.action.files.save") : writeSave(save, { resign: true }, comparisons),
   ),
+  resignForBuild: done((request) => resignForBuild(request, request.save)),
+  convert: done(({ save, comparisons }) => writeSave(save, { form: save.status?.entities?.otherForm }, comparisons)),
   repair: done(({ save }) => save.exclusively(() => save.remote.repair())),
   setUp: done((request) => setUpGame(request, request.save.uri)),
   migrate: done((request) => migrate(request, request.save.uri, "next")),

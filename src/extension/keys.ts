@@ -4,6 +4,10 @@ import { answered } from "./messages";
 
 const STORAGE_NAME = "keys";
 
+/** Where a game's scenes and assets may be. */
+export const workspacePaths = (): string[] =>
+  (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath);
+
 /** The user's keys and passwords. One is stored once it has opened or verified a save; until then it is only in memory. */
 export class KeyRing {
   private readonly changes = new vscode.EventEmitter<void>();
@@ -15,10 +19,40 @@ export class KeyRing {
     return JSON.parse((await this.secrets.get(STORAGE_NAME)) ?? "[]");
   }
 
-  async ask(fileName: string): Promise<NamedKey> {
+  /** Asks for the key of a save, first offering the one that was `found` in the project. */
+  async ask(fileName: string, found?: NamedKey): Promise<NamedKey> {
+    const title = `Key for ${fileName}`;
+    return (found && (await this.pick(title, [], [found]))) ?? this.typeIn(title);
+  }
+
+  /** Asks for the key of another build than the one whose keys are `inUse`. A new one gets a name. */
+  async askForBuild(inUse: NamedKey[], found: NamedKey[]): Promise<NamedKey> {
+    const title = "Key of the other build";
+    const except = (keys: NamedKey[], others: NamedKey[]): NamedKey[] =>
+      keys.filter(({ secret }) => !others.some((other) => other.secret === secret));
+    const stored = await this.all();
+    const picked = await this.pick(title, except(stored, inUse), except(found, [...stored, ...inUse]));
+    if (picked) return picked;
+    const key = await this.typeIn(title);
+    return { ...key, name: await this.askName(key) };
+  }
+
+  /** Undefined if the user would rather type one. */
+  private async pick(title: string, stored: NamedKey[], found: NamedKey[]): Promise<NamedKey | undefined> {
+    if (stored.length + found.length === 0) return undefined;
+    const items: (vscode.QuickPickItem & { key?: NamedKey })[] = [
+      ...stored.map((key) => ({ label: key.name, key })),
+      ...found.map((key) => ({ label: key.name, description: "found in the project", key })),
+      { label: "Type a key…" },
+    ];
+    const placeHolder = "The key is kept in VS Code's secret storage, and nowhere else";
+    return (await answered(vscode.window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true }))).key;
+  }
+
+  private async typeIn(title: string): Promise<NamedKey> {
     const secret = await answered(
       vscode.window.showInputBox({
-        title: `Key for ${fileName}`,
+        title,
         prompt: "Enter the game's key or password. Once it verifies a save, it is kept in VS Code's secret storage.",
         password: true,
         ignoreFocusOut: true,
@@ -29,6 +63,10 @@ export class KeyRing {
     let name = stem;
     for (let number = 2; names.has(name); number++) name = `${stem} ${number}`;
     return { name, secret };
+  }
+
+  private async askName({ name }: NamedKey): Promise<string> {
+    return (await answered(vscode.window.showInputBox({ title: "Name of the key", value: name }))) || name;
   }
 
   async remember(key: NamedKey): Promise<void> {
@@ -44,9 +82,7 @@ export class KeyRing {
       : "No keys are stored. A save that needs one asks for it.";
     const { key } = await answered(vscode.window.showQuickPick(items, { title: "Savewright: Keys", placeHolder }));
     const action = await answered(vscode.window.showQuickPick(["Rename", "Forget"], { title: key.name }));
-    if (action === "Rename")
-      key.name =
-        (await answered(vscode.window.showInputBox({ title: "Name of the key", value: key.name }))) || key.name;
+    if (action === "Rename") key.name = await this.askName(key);
     await this.store(keys.filter((other) => other !== key || action === "Rename"));
   }
 

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import type { Step } from "../session/session";
 import type { NamedKey, Source } from "../session/source";
-import type { KeyRing } from "./keys";
+import { type KeyRing, workspacePaths } from "./keys";
 import { nameOf, showFailure } from "./messages";
 import { sourceFor } from "./project";
 import type { Edit, EditResult, Status, ViewStatus } from "./protocol";
-import { type Remote, startWorker } from "./workers";
+import { type Remote, startWorker, withProgress } from "./workers";
 
 /** A game writes in several steps, and only the last is worth looking at. */
 const SETTLE_MILLISECONDS = 150;
@@ -107,7 +107,9 @@ export class OpenSave {
 
   /** Call it within `exclusively`. */
   async askForKey(): Promise<void> {
-    this.typedKeys = [await this.keyRing.ask(this.name)];
+    const search = this.remote.projectKeyFor(await this.source(), workspacePaths());
+    const found = await withProgress("Looking for the key in the project", search);
+    this.typedKeys = [await this.keyRing.ask(this.name, found)];
     await this.reinterpret();
     await this.rememberKey();
   }

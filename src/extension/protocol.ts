@@ -15,6 +15,8 @@ export type HostAction =
   | "save"
   | "enterKey"
   | "sign"
+  | "resignForBuild"
+  | "convert"
   | "repair"
   | "setUp"
   | "migrate"

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
+import type { Form } from "../core/save/entities";
 import { kindOf } from "../session/channel";
+import type { Prepared } from "../session/session";
 import type { Comparisons } from "./comparisons";
 import { answered, confirm, inform, messageOf } from "./messages";
 import type { OpenSave } from "./open-save";
@@ -11,6 +13,10 @@ export interface SaveRequest {
   /** Signs even if nothing was edited. */
   resign?: boolean;
   overwrite?: boolean;
+  /** Signs with the secret of another build. */
+  otherKey?: string;
+  /** Converts a save of entities. */
+  form?: Form;
   /** The text of a JSON view, to be saved in place of the tree. */
   text?: { path: string; content: string };
 }
@@ -28,12 +34,16 @@ export async function writeSave(save: OpenSave, request: SaveRequest, comparison
 
 async function write(
   save: OpenSave,
-  { target, resign = false, overwrite, text }: SaveRequest,
+  { target, resign = false, overwrite, otherKey, form, text }: SaveRequest,
   comparisons: Comparisons,
 ): Promise<void> {
   const { remote, name, accepted } = save;
-  const prepare = (): Promise<{ concerns: string[]; needsKey: boolean; notes?: string[] }> =>
-    withProgress(`Encoding ${name}`, text ? remote.prepareText(text.path, text.content) : remote.prepare(resign));
+  const encode = (): Promise<Prepared> => {
+    if (otherKey !== undefined) return remote.prepareForBuild(otherKey);
+    if (form) return remote.prepareAs(form);
+    return text ? remote.prepareText(text.path, text.content) : remote.prepare(resign);
+  };
+  const prepare = (): Promise<Prepared> => withProgress(`Encoding ${name}`, encode());
   let prepared = await prepare();
   if (prepared.needsKey && !prepared.concerns.every((concern) => accepted.has(concern))) {
     await save.askForKey();
@@ -70,5 +80,5 @@ async function write(
     await commit(true);
   }
   await save.rememberKey();
-  if (prepared.notes?.length) inform(prepared.notes.join(" "));
+  if (prepared.notes.length) inform(prepared.notes.join(" "));
 }

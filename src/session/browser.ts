@@ -5,11 +5,13 @@ import { locate, parsePath } from "../core/patch/path";
 import { printable } from "../core/readable/format";
 import { EditSite, type Place } from "../core/readable/place";
 import type { Value } from "../core/value/value";
+import { declaredAdditions, declaredDetail, declaredRow, helpFor } from "./declared";
 import { additionsTo, detailOf } from "./details";
+import { entityRow } from "./entity-rows";
 import { type Line, Outline } from "./outline";
 import { changeRow, rowFor } from "./rows";
 import type { Session } from "./session";
-import type { Additions, Browsing, Detail, Matches, Page, SizeRow } from "./view";
+import type { Additions, Browsing, Detail, Matches, Page, Row, SizeRow } from "./view";
 
 const MAX_LISTED_MATCHES = 10_000;
 const WORK_MILLISECONDS = 15;
@@ -48,8 +50,15 @@ export class Browser implements Browsing {
       revision,
       total: this.lines.length,
       first,
-      rows: this.lines.slice(first, first + count).map((line) => rowFor(line, context)),
+      rows: this.lines.slice(first, first + count).map((line) => this.described(rowFor(line, context), line)),
     };
+  }
+
+  private described(row: Row, { value, end }: Line): Row {
+    const { save, root } = this.session;
+    if (end !== undefined || !(save.format.model || save.format.registry)) return row;
+    const path = parsePath(row.path);
+    return entityRow(declaredRow(row, value, helpFor(save, root, path)), value, path, save, root);
   }
 
   restore(expanded: string[] | undefined, onlyChanges: boolean): string[] {
@@ -75,8 +84,9 @@ export class Browser implements Browsing {
     return { id, index, expanded: [...this.outline.expanded] };
   }
 
-  detail(path: string): Detail {
-    return detailOf(this.session.root, parsePath(path));
+  detail(pointer: string): Detail {
+    const [{ root, save }, path] = [this.session, parsePath(pointer)];
+    return declaredDetail(detailOf(root, path), locate(root, path).value, helpFor(save, root, path));
   }
 
   keyName(path: string): string {
@@ -85,7 +95,8 @@ export class Browser implements Browsing {
 
   additions(path: string): Additions {
     const { root, save } = this.session;
-    return additionsTo(locate(root, parsePath(path), new EditSite(save.document.scope, [])));
+    const container = locate(root, parsePath(path), new EditSite(save.document.scope, []));
+    return declaredAdditions(additionsTo(container), container.value, helpFor(save, root, container.path));
   }
 
   /** Works in slices, so that rows and edits are answered while a large save is searched. */

@@ -11,11 +11,17 @@ import { formatJson, inlineJson, printable } from "../core/readable/format";
 import { TYPE_CHANGE } from "../core/readable/from-json";
 import { EditSite, pointerOf } from "../core/readable/place";
 import { toJson } from "../core/readable/to-json";
+import { draftAs, type Form, resetTo } from "../core/save/entities";
+import { draftForBuild } from "../core/save/other-build";
 import { sameValue } from "../core/value/equal";
+import type { Value } from "../core/value/value";
 import { Browser } from "./browser";
+import { helpFor, namesOf } from "./declared";
 import { initialJson } from "./details";
 import { editorPatterns } from "./editor-patterns";
 import { planEdit } from "./edits";
+import { entityAround } from "./entity-rows";
+import { findings, reviewed } from "./review";
 import { Session, type Step } from "./session";
 import { loadSave, type Source } from "./source";
 import type { Edit, EditResult, Status } from "./view";
@@ -36,6 +42,11 @@ export function documentApi(announce: (status: Status) => void) {
   const browser = new Browser(session);
   const find = (path: string) => locate(session.root, parsePath(path), new EditSite(session.save.document.scope, []));
 
+  function returnTo(earlier: Value): EditResult & { step?: Step } {
+    const root = [session.save.root, session.root].find((known) => sameValue(earlier, known)) ?? earlier;
+    return { notes: [], step: session.advance({ root }) };
+  }
+
   function edit(edit: Edit, revision?: number): EditResult & { step?: Step } {
     if (revision !== undefined && revision !== session.revision)
       throw new SaveError("the save changed while you were typing", "Make the edit again");
@@ -44,16 +55,21 @@ export function documentApi(announce: (status: Status) => void) {
       const change = marks.changes.find(
         ({ place, kind }) => place.path === edit.path && (kind === "removed") === !!edit.removed,
       );
-      const reverted = change ? revertChange(root, change) : root;
-      return { notes: [], step: session.advance({ root: sameValue(reverted, save.root) ? save.root : reverted }) };
+      return returnTo(change ? revertChange(root, change) : root);
+    }
+    if (edit.kind === "reset") {
+      const id = edit.path === undefined ? undefined : entityAround(save, root, parsePath(edit.path))?.id;
+      if (edit.path !== undefined && id === undefined) throw new SaveError("this is in no entity", "Select one");
+      return returnTo(resetTo(edit.to, save, root, id));
     }
     const notes: Problem[] = [];
     const { operations, focus } = planEdit(edit, root, new EditSite(save.document.scope, notes));
     const patched = applyPatch(root, save.document.scope, operations);
+    const result = reviewed(save, root, patched.root);
     return {
       path: focus && pointerOf(focus),
-      notes: linesFor([...notes, ...patched.notes]),
-      step: session.advance(patched),
+      notes: linesFor([...notes, ...patched.notes, ...result.notes]),
+      step: session.advance(result),
     };
   }
 
@@ -96,6 +112,8 @@ export function documentApi(announce: (status: Status) => void) {
     edit,
     readable,
     prepare: (resign: boolean) => session.prepare(resign),
+    prepareAs: (form: Form) => session.prepareFromFile((save) => draftAs(form, save)),
+    prepareForBuild: (key: string) => session.prepareFromFile((save) => draftForBuild(save, key)),
     /** Like `prepare`, for edited text of the value at `path`. */
     prepareText(path: string, text: string) {
       const { root, notes } = applyText(session.root, session.save.document.scope, parsePath(path), text);
@@ -104,13 +122,16 @@ export function documentApi(announce: (status: Status) => void) {
       return {
         ...prepared,
         concerns: [...linesFor(notes.filter(isRetyping)), ...prepared.concerns],
-        notes: linesFor(notes.filter((note) => !isRetyping(note))),
+        notes: [...linesFor(notes.filter((note) => !isRetyping(note))), ...prepared.notes],
       };
     },
     /** The save as it would be with that text. */
     bytesWithText: (path: string, text: string) =>
       session.bytesOf(applyText(session.root, session.save.document.scope, parsePath(path), text).root),
-    lint: (path: string, text: string) => lintText(session.root, session.save.document.scope, parsePath(path), text),
+    lint(path: string, text: string) {
+      const { root, save } = session;
+      return lintText(root, save.document.scope, parsePath(path), text, (after) => findings(save, root, after));
+    },
     types: (path: string) => typesAt(find(path).site),
     /** What may be typed at `path`, which may not exist yet. */
     completions(path: string) {
@@ -118,7 +139,10 @@ export function documentApi(announce: (status: Status) => void) {
         (above, segment) => above.named(segment),
         new EditSite(session.save.document.scope, []),
       );
-      return { types: typesAt(site), members: site.quietly(() => browser.additions(path).members) ?? [] };
+      const members = site.quietly(() => browser.additions(path).members) ?? [];
+      const help = helpFor(session.save, session.root, parsePath(path));
+      // Where the game declares the type, there is none to choose.
+      return { types: help ? [] : typesAt(site), members, names: namesOf(help?.enum) };
     },
     editorPatterns: () => editorPatterns(session.save.options.entry),
     picture: (path: string) => pictureIn(find(path).value),

@@ -22,7 +22,7 @@ export interface Plan {
   focus?: Path;
 }
 
-type Gesture = Exclude<Edit, { kind: "revert" }>;
+type Gesture = Exclude<Edit, { kind: "revert" | "reset" }>;
 
 export function planEdit(edit: Gesture, root: Value, start: EditSite): Plan {
   if (edit.kind === "patch") return { operations: parsePatch(parseJson(edit.text)) };

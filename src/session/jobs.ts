@@ -1,10 +1,11 @@
 import { comparisonOf, describeChange, visibleChanges } from "../core/insight/compare";
 import { sideBySide } from "../core/insight/side-by-side";
 import { formatJson, printable } from "../core/readable/format";
+import { keysInProject } from "../disk/project-keys";
 import { restoreVersion } from "../disk/restore";
 import { setUpGame } from "../disk/set-up";
 import { migrationJobs } from "./migration-jobs";
-import { loadSave, type Source } from "./source";
+import { load, loadSave, type NamedKey, type Source } from "./source";
 
 export interface Compared {
   left: string;
@@ -35,10 +36,20 @@ export function jobsApi() {
 
     ...migrationJobs(),
     restoreVersion,
+    projectKeys: (folders: string[]): NamedKey[] => folders.flatMap(keysInProject),
+
+    /** The key among the project's scenes and assets that opens or verifies a save. */
+    async projectKeyFor(source: Source, folders: string[]): Promise<NamedKey | undefined> {
+      const keys = folders.flatMap(keysInProject);
+      return keys.length ? (await load({ ...source, keys })).keys[0] : undefined;
+    },
 
     /** Writes what a save shows about its game to the profile, and says what that was. */
     async setUp(source: Source, profileFile: string, workspace: string): Promise<string[]> {
-      const { key } = (await loadSave(source)).options;
+      // The profile may name a model that is missing, which is what this is about to mend.
+      const { save, error } = await load(source);
+      if (!save) throw error?.inFile(source.file);
+      const { key } = save.options;
       return (await setUpGame({ files: [source.file], profileFile, key, workspace })).sentences;
     },
   };

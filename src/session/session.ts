@@ -21,6 +21,16 @@ export interface Step {
   to: number;
 }
 
+/** What to ask before a write, and what to say after it. */
+export interface Prepared {
+  concerns: string[];
+  notes: string[];
+  needsKey: boolean;
+}
+
+const MAX_NOTES = 20;
+const unsavedChanges = (): SaveError => new SaveError("there are unsaved changes", "Save or revert them first");
+
 /** One open save: what is on disk, what it has been edited to, and every state between. */
 export class Session {
   revision = 0;
@@ -145,17 +155,27 @@ export class Session {
   }
 
   /** Encodes and signs `root`, and returns what the user must accept before `commit` writes it. */
-  prepare(resign = false, root = this.root): { concerns: string[]; needsKey: boolean } {
+  prepare(resign = false, root = this.root): Prepared {
     if (this.waiting)
       throw new SaveError("your unsaved changes cannot be opened yet", "Enter the key, or revert the file");
-    const draft = draftOf(this.save, root, resign);
-    this.pending = { draft, state: root === this.root ? this.state : -1 };
+    return this.hold(draftOf(this.save, root, resign), root === this.root ? this.state : -1);
+  }
+
+  /** Like `prepare`, for another form of the file as it is on disk. */
+  prepareFromFile(make: (save: Save) => Draft): Prepared {
+    if (this.isDirty) throw unsavedChanges();
+    return this.hold(make(this.save), -1);
+  }
+
+  private hold(draft: Draft, state: number): Prepared {
+    this.pending = { draft, state };
     const isUnchanged = draft.save === this.save;
     const { profileError } = this.loaded;
     const concerns = draft.concerns.map((concern) => describeProblem(concern));
     if (profileError && !isUnchanged)
       concerns.push(`The profile is not used, so its rules are not applied. ${describeError(profileError)}`);
-    return { concerns, needsKey: !isUnchanged && this.save.seal.state === "needs-key" };
+    const notes = (draft.notes ?? []).slice(0, MAX_NOTES).map((note) => describeProblem(note));
+    return { concerns, notes, needsKey: !isUnchanged && this.save.seal.state === "needs-key" };
   }
 
   /** Writes what `prepare` made: over the save, unless that has changed and is not to be `overwritten`, or to `target`. */
@@ -183,7 +203,7 @@ export class Session {
   /** Saves the file in the encoding that its game reads. */
   async repair(): Promise<void> {
     const { repair, bytes } = this.loaded;
-    if (this.isDirty) throw new SaveError("there are unsaved changes", "Save or revert them first");
+    if (this.isDirty) throw unsavedChanges();
     if (repair) await storeSave(this.source.file, bytes, repair.save);
     await this.open(this.source);
   }

@@ -2,7 +2,11 @@ import { cardOf } from "../core/insight/card";
 import { formatBytes } from "../core/insight/sizes";
 import { describeError, describePosition, type Problem, sentence } from "../core/problem";
 import { printable } from "../core/readable/format";
+import { formOf } from "../core/save/entities";
+import { knowsHashedText } from "../core/save/modelled";
 import type { Report } from "../core/save/report";
+import type { Save } from "../core/save/save";
+import { hashesOwnText } from "../core/save/verdict";
 import { CHECKSUM_WORDS, GAME_WORDS } from "../core/save/words";
 import type { Value } from "../core/value/value";
 import type { Loaded } from "./source";
@@ -23,6 +27,17 @@ const GAME_TONES: Record<Report["game"]["state"], Tone> = {
 };
 
 type Progress = Pick<Status, "revision" | "changeCount" | "isDirty" | "conflict">;
+
+function wouldGainFromSetUp({ format, options }: Save, game: Report["game"]): boolean {
+  if (hashesOwnText(format) && !knowsHashedText(format)) return true;
+  return !options.entry && (!!format.checksumIsFound || game.state === "unknown");
+}
+
+function entitiesIn(save: Save): Status["entities"] {
+  const { initialState, changedOnly } = save.format.registry ?? {};
+  const otherForm = initialState && changedOnly && (formOf(save) === "full" ? "changed-only" : "full");
+  return initialState && { otherForm: otherForm || undefined };
+}
 
 /** The header describes the file on disk; the card follows the edits. */
 export function statusOf(
@@ -64,10 +79,12 @@ export function statusOf(
     needsKey: checksum.state === "needs-key",
     keyMayHelp: report.keyMayHelp,
     repair: repair?.title,
-    canSetUp: !!save && !save.options.entry && (!!save.format.checksumIsFound || game.state === "unknown"),
+    canSetUp: !!save && wouldGainFromSetUp(save, game),
     hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",
     canMigrate: age === "older",
-    canSign: save?.seal.sign !== undefined && checksum.state !== "match",
+    canSign: save?.seal.sign !== undefined && (checksum.state !== "match" || !!save.seal.gameDisagrees),
+    isKeyed: !!save?.format.checksum?.secret,
+    entities: save && entitiesIn(save),
     isEncrypted: save?.document.isEncrypted ?? false,
   };
 }

@@ -2,6 +2,7 @@
 import type { Card } from "../core/insight/card";
 import type { Size } from "../core/insight/sizes";
 import type { Problem, Severity } from "../core/problem";
+import type { Form, Origin } from "../core/save/entities";
 
 export type { Card, Problem, Severity };
 
@@ -40,13 +41,17 @@ export interface Status {
   keyMayHelp: boolean;
   canMigrate: boolean;
   canSign: boolean;
-  /** No profile names this save, and one would let more be said about it. */
+  /** A profile or a model would let more be said about it. */
   canSetUp: boolean;
   /** Its checksum is, or may be, in another file. */
   hasSidecar: boolean;
   isEncrypted: boolean;
   /** What a repair would do, if one is on offer. */
   repair?: string;
+  /** Set for a save of entities whose initial state is known. `otherForm` is what it can be converted to. */
+  entities?: { otherForm?: Form };
+  /** Its checksum takes a key, so it can be signed for another build. */
+  isKeyed: boolean;
 }
 
 export type Ability = "edit" | "add" | "rename" | "remove" | "duplicate" | "reorder" | "retype" | "revert" | "copy";
@@ -77,6 +82,8 @@ export interface Row {
   hint?: string;
   hasPicture?: boolean;
   change?: { kind: "replaced" | "added" | "removed" | "reordered" | "inside"; old?: string };
+  /** For a row in an entity: which one, and this value in each state. */
+  entity?: { id: string; initial?: string; saved: string; current: string };
   problem?: { severity: Severity; message: string };
   can: Ability[];
 }
@@ -101,8 +108,8 @@ export interface Detail {
 /** What can be added to a container. */
 export interface Additions {
   needsName: boolean;
-  /** The likeliest first. */
-  types: { name: string; isText: boolean; initial: string }[];
+  /** The likeliest first. One that `isDeclared` is the game's own, and is not a type to ask for. */
+  types: { name: string; isText: boolean; isDeclared?: boolean; initial: string }[];
   /** Members that the container is known to lack. */
   members: { name: string; json: string }[];
 }
@@ -119,6 +126,8 @@ export type Edit =
   | { kind: "retype"; path: string; type: string }
   | { kind: "remove" | "duplicate"; path: string }
   | { kind: "revert"; path: string; removed?: boolean }
+  /** The entity around `path`, or without one all of them. */
+  | { kind: "reset"; to: Origin; path?: string }
   | { kind: "patch"; text: string };
 
 export interface EditResult {

@@ -1,6 +1,6 @@
 import { type Node, parseTree } from "jsonc-parser";
 import { applyPatch, type Patched } from "../patch/apply";
-import { type Path, parsePath } from "../patch/path";
+import { type Path, parsePath, startsWith } from "../patch/path";
 import { attempt, type Problem, SaveError, type Severity } from "../problem";
 import { parseJson } from "../readable/parse";
 import { segmentFor } from "../readable/place";
@@ -24,10 +24,18 @@ export function applyText(root: Value, scope: Scope, path: Path, text: string, k
   return applyPatch(root, scope, [{ op: "replace", path, value: parseJson(text) }], { retype: "misfits", keepGoing });
 }
 
-/** Everything that saving `text` would be refused for, or would tell the user. */
-export function lintText(root: Value, scope: Scope, path: Path, text: string): Mark[] {
+/** Everything that saving `text` would be refused for, or would tell the user. `review` judges the resulting tree. */
+export function lintText(
+  root: Value,
+  scope: Scope,
+  path: Path,
+  text: string,
+  review?: (after: Value) => Problem[],
+): Mark[] {
   const result = attempt(() => applyText(root, scope, path, text, true));
-  const problems = result instanceof SaveError ? [result.problem] : result.notes.slice(0, MAX_MARKS);
+  const typed = result instanceof SaveError ? [result.problem] : result.notes;
+  const isWhole = !(result instanceof SaveError) && typed.every(({ severity }) => severity !== "error");
+  const problems = [...typed, ...((isWhole && review?.(result.root)) || [])].slice(0, MAX_MARKS);
   const tree = problems.some((problem) => problem.path !== undefined) ? parseTree(text) : undefined;
   return problems.map((problem) => ({
     severity: problem.severity,
@@ -46,7 +54,8 @@ function stretchOf(
     const start = text.split("\n", line - 1).reduce((sum, passed) => sum + passed.length + 1, column - 1);
     return { start, end: start + 1 };
   }
-  const node = parsePath(path).slice(base.length).reduce(childNode, tree);
+  const segments = parsePath(path);
+  const node = startsWith(segments, base) ? segments.slice(base.length).reduce(childNode, tree) : tree;
   // A whole container underlined would bury what is inside it.
   const shown = text.slice(node.offset, node.offset + node.length).includes("\n")
     ? node.parent?.type === "property"

@@ -40,9 +40,16 @@ function partsOf(container: Value | undefined, path: Path, idMember: string | un
 const modelsPath = ({ models }: Registry): Path => (models === undefined ? [] : [models]);
 const byId = (parts: readonly Part[]): Map<string | undefined, Part> => new Map(parts.map((part) => [part.id, part]));
 
+/** Every row that is shown asks for them. */
+const listed = new WeakMap<Value, { registry: Registry; entities: Part[] }>();
+
 export function entitiesOf(registry: Registry, root: Value): Part[] {
+  const known = listed.get(root);
+  if (known?.registry === registry) return known.entities;
   const path = parsePath(registry.entities);
-  return partsOf(valueAt(root, path), path, registry.id);
+  const entities = partsOf(valueAt(root, path), path, registry.id);
+  listed.set(root, { registry, entities });
+  return entities;
 }
 
 /** An entity's models, each under its type id. */

@@ -216,7 +216,7 @@ function carry(source: Located, parent: Type | undefined, site: EditSite): Value
 }
 
 function test(value: Value, json: Json, parent: Type | undefined, site: EditSite): Value {
-  const expected = site.quietly(() => fromJson(json, { parent, old: value }, site));
+  const expected = site.quietly(() => fromJson(json, { parent, old: value, isComparison: true }, site));
   if (expected && sameValue(value, expected, true)) return value;
   return site.refuse(
     `the patch expects ${inlineJson(json, 60)} but the save has ${preview(value)}`,

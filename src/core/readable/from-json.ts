@@ -38,6 +38,8 @@ export interface Target {
   retype?: boolean;
   /** Takes as written only those that do not fit their old type, and notes each. */
   retypeMisfits?: boolean;
+  /** The value is only compared with `old`, so nothing will give it a declared type later. */
+  isComparison?: boolean;
   depth?: number;
 }
 
@@ -67,7 +69,8 @@ export function fromJson(json: Json, target: Target, site: EditSite): Value {
     const keepsOwnType = old && !retype && isContainer(old) && accepts(slot, old.type) && !slot.item;
     return build(json, keepsOwnType ? old.type : slot, target, site);
   }
-  if (isLeftToDeclaration(json, old, site)) return build(json, writtenType(json), { ...target, like: undefined }, site);
+  if (!target.isComparison && isLeftToDeclaration(json, old, site))
+    return build(json, writtenType(json), { ...target, like: undefined }, site);
   if (old && !retype && old.kind !== "null" && old.type !== INVALID && !slot) {
     const fraction = old.kind === "int" && isJsonNumber(json) && wholeText(json.number) === undefined;
     const kept = fraction && site.rules.numbersAlike ? FLOAT : old.type;
@@ -114,7 +117,7 @@ function buildContent(json: Json, type: Type, target: Target, site: EditSite): V
   const shape: Shape = {
     old: sameShape(target.old),
     like: target.retype ? undefined : sameShape(target.like),
-    child: { parent: type, retype: target.retype, retypeMisfits: target.retypeMisfits, depth: (target.depth ?? 0) + 1 },
+    child: { ...target, parent: type, old: undefined, like: undefined, depth: (target.depth ?? 0) + 1 },
   };
   let entries: Entry[];
   if (type.kind === "list" && isJsonArray(json)) entries = listEntries(listOf(json.items), type, shape, site);

@@ -45,10 +45,12 @@ export function loadingProblems(save: Save): Problem[] {
   const { format, root } = save;
   const [classes, { registry }] = [format.model?.classes, format];
   const loaded = classes?.load(root);
+  // The others are members that a good save does without too.
+  const absences = loaded?.readable ? loaded.warnings.filter(({ severity }) => severity !== "info") : [];
   return [
     ...staleSource(format),
     ...(registry ? registryProblems(registry, root).ids : []),
-    ...(classes && loaded?.readable ? classes.placed([...loaded.warnings, ...loaded.danglingReferences]) : []),
+    ...(classes && loaded?.readable ? classes.placed([...absences, ...loaded.danglingReferences]) : []),
     ...assumptionsAbout(save),
   ];
 }

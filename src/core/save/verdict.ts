@@ -112,7 +112,7 @@ function versionVerdict(save: Save): Verdict {
   const { version, current, age } = standingOf(asLoaded(save), format);
   const isOld = age === "older";
   const unknowns = [
-    !document.syntax.reader && "No profile says how the game reads this file.",
+    !document.syntax.reader && !format.model?.classes && "No profile says how the game reads this file.",
     loadFailures(save).length > 0 && "The game's classes cannot read it, so it loads only if it is migrated first.",
     hashesOwnText(format) &&
       !knowsHashedText(format) &&

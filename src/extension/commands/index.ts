@@ -34,7 +34,7 @@ const ROW_COMMANDS: Record<string, RowAction> = {
   goToPath: "goToPath",
   showSizes: "showSizes",
 };
-const EDITOR_COMMANDS: HostAction[] = ["enterKey", "sign", "saveScenario", "applyScenario"];
+const EDITOR_COMMANDS: HostAction[] = ["enterKey", "sign", "resignForBuild", "saveScenario", "applyScenario"];
 
 export function registerCommands(services: Services, editor: SaveEditor, files: ReadableFiles): vscode.Disposable[] {
   const { comparisons, saves } = services;

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { originalName, PROFILE_NAME } from "../../core/profile/names";
+import { workspacePaths } from "../keys";
 import { inform, nameOf } from "../messages";
 import { profileFor, projectFolder } from "../project";
 import type { Services } from "../services";
@@ -37,7 +38,10 @@ export async function setUpGame({ saves }: Services, uri: vscode.Uri): Promise<v
   const { save, release } = saves.lease(uri);
   try {
     await save.ready;
-    if (save.status?.needsKey) await save.exclusively(() => save.askForKey());
+    // A digest that no recipe explains may only lack the key that the project has.
+    const hasKeyAtHand =
+      save.status?.keyMayHelp && (await save.remote.projectKeyFor(await save.source(), workspacePaths()));
+    if (save.status?.needsKey || hasKeyAtHand) await save.exclusively(() => save.askForKey());
     const source = await save.source();
     const sentences = await runJob((remote, slowly) =>
       slowly(`Learning from ${save.name}`, remote.setUp(source, profileFile, projectFolder(uri))),

@@ -57,12 +57,25 @@ async function complete(
   const { save, path } = files.viewOf(document.uri);
   const text = document.getText();
   const { isAtPropertyKey, path: segments, previousNode } = getLocation(text, document.offsetAt(position));
-  if (!isAtPropertyKey && previousNode?.type === "string") return [];
   const above = segments
     .slice(0, isAtPropertyKey ? -1 : undefined)
     .map(String)
     .filter((segment) => !isTagName(segment));
-  const { types, members } = await save.remote.completions(path + pointerOf(above));
+  const { types, members, names } = await save.remote.completions(path + pointerOf(above));
+  const typed = previousNode?.type === "property" ? undefined : previousNode;
+  const values = names.map((name): vscode.CompletionItem => {
+    const range = typed && rangeOf(document, typed.offset, typed.length);
+    // Filtering by what is there already would leave only the present name.
+    const filterText = range && document.getText(range);
+    return {
+      label: name,
+      kind: vscode.CompletionItemKind.EnumMember,
+      insertText: JSON.stringify(name),
+      range,
+      filterText,
+    };
+  });
+  if (!isAtPropertyKey && (values.length || typed?.type === "string")) return values;
   const range =
     previousNode && isAtPropertyKey ? rangeOf(document, previousNode.offset, previousNode.length) : undefined;
   const hasValue = range !== undefined && /^\s*:/.test(text.slice(document.offsetAt(range.end)));
