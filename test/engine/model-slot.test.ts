@@ -10,7 +10,7 @@ import { REFERENCE, UNITY_PROFILE, unityManifest, unitySave } from "../support/c
 import { parse, setUp, tokenAt, typeInto } from "../support/model";
 import { dice, randomEdit, randomNumber } from "../support/random-edits";
 import { dotnetLoads, monoLoads } from "../support/referees";
-import { check, open } from "../support/saves";
+import { check, open, patch } from "../support/saves";
 
 const LOADS = { mono: monoLoads, dotnet: dotnetLoads };
 const slot = { "slot_1.json": unitySave("saves/slot_1.json") };
@@ -43,6 +43,15 @@ test("a signed version 1 Steel Soul save matches, is refused for the member that
   expect([...second.concerns, ...third.concerns]).toEqual([]);
   expect(monoLoads("slot", [second.save.bytes, third.save.bytes]).map(({ verdict }) => verdict)).toEqual(["ok", "ok"]);
   expect(third.save.bytes.toString()).toBe(unitySave("versions/v1_steel.migrated.json").toString());
+});
+
+test("lowering the version is no migration, so an unreadable value is still refused", async () => {
+  const save = await open(unitySave("saves/slot_1.json"), games.mono.options);
+  const operations = [
+    { op: "replace", path: "/Meta/Version", value: 2 },
+    { op: "replace", path: "/Player/Currency", value: "many" },
+  ];
+  expect(() => patch(save, JSON.stringify(operations))).toThrow(/game cannot read/);
 });
 
 test.each(["mono", "dotnet"])(

@@ -21,8 +21,8 @@ export function refusalFor({ message, path }: Problem): SaveError {
 
 /** A migration that stops short of the version that the game's classes describe. */
 export function isMidMigration({ root: before, format }: Save, root: Value): boolean {
-  const { version, age } = standingOf(root, format);
-  return age === "older" && version !== standingOf(before, format).version;
+  const [from, to] = [before, root].map((each) => standingOf(each, format));
+  return from.age === "older" && to.age === "older" && from.version !== to.version;
 }
 
 /** Gives what differs between `before` and `root` the game's own form. Throws if it makes the save unreadable. */
