@@ -1,13 +1,16 @@
 import { unwrapMarkedText } from "../core/layers/byte-order-mark";
 import { stepLines } from "../core/migration/declare";
 import { draftStep } from "../core/migration/draft";
+import { SaveError } from "../core/problem";
 import { PROFILE_NAME } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
-import { declareStep } from "../disk/declare-step";
+import { openSave } from "../core/save/open";
+import type { Save } from "../core/save/save";
+import { declareStep, profileForDrafting } from "../disk/declare-step";
 import { findProfile } from "../disk/profiles";
-import { readIfPresent } from "../disk/read";
+import { readBytes, readIfPresent } from "../disk/read";
 import { replaceFile } from "../disk/replace";
-import { about, type CommonOptions, EXIT, openFile } from "./context";
+import { about, type CommonOptions, EXIT, openOptions } from "./context";
 import { printLine, say } from "./terminal";
 
 export async function draft(
@@ -15,12 +18,17 @@ export async function draft(
   newFile: string,
   options: CommonOptions & { dryRun?: boolean },
 ): Promise<number> {
-  const [old, recent] = [await openFile(oldFile, options), await openFile(newFile, options)];
+  const profileFile = options.profile ?? findProfile(".") ?? PROFILE_NAME;
+  const profile = await profileForDrafting(profileFile);
+  const open = (file: string): Promise<Save> =>
+    openSave(readBytes(file), openOptions(file, profile, options)).catch((error) => {
+      throw error instanceof SaveError ? error.inFile(file) : error;
+    });
+  const [old, recent] = [await open(oldFile), await open(newFile)];
   const step = about(newFile, () => draftStep(old, recent));
   stepLines(step).forEach(printLine);
   step.findings.forEach(say);
   if (options.dryRun) return EXIT.fine;
-  const profileFile = options.profile ?? findProfile(".") ?? PROFILE_NAME;
   const before = readIfPresent(profileFile);
   const { text } = await declareStep(profileFile, before ? typedText(before) : "", oldFile, step);
   const bytes = Buffer.from(text);

@@ -1,17 +1,13 @@
 import { statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Migrated } from "../core/migration/migrate";
 import type { Outcome } from "../core/migration/outcome";
-import { archiveReport, junitReport, previewOf } from "../core/migration/reports";
-import { describeError, type SaveError } from "../core/problem";
-import { openSave } from "../core/save/open";
-import { type ArchiveOptions, ArchiveRun, archivedSaves } from "../disk/archive";
-import type { Found } from "../disk/collect";
+import { archiveReport, junitReport } from "../core/migration/reports";
+import { type ArchiveOptions, archivedSaves } from "../disk/archive";
 import { writeDurably } from "../disk/durable";
 import { diskError } from "../disk/errors";
-import { ProjectFolder } from "../disk/project";
-import { type CommonOptions, EXIT, exitCodeFor, openOptions, profileFor } from "./context";
+import { type CommonOptions, EXIT, profileFor } from "./context";
+import { type Finished, migrateInLanes } from "./migration-lanes";
 import { printJsonLine, printLine, say, tell } from "./terminal";
 
 export { draft } from "./draft";
@@ -38,21 +34,15 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   let exitCode: number = EXIT.fine;
   const progress = (text: string): unknown =>
     !isOneFile && process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
-  const report = (outcome: Outcome, error?: SaveError, migrated?: Migrated): void => {
+  const previews = isOneFile && !!options.dryRun && !options.json;
+  const laneOptions = { ...options, goal: options.to, output: outputOf(options, isOneFile), previews };
+  await migrateInLanes(saves, profile, laneOptions, signal, (finished) => {
     progress("");
-    outcomes.push(outcome);
-    if (error) exitCode = Math.max(exitCode, exitCodeFor(error));
-    show(outcome, error, options);
-    if (isOneFile && options.dryRun && !options.json && migrated?.steps.length) previewOf(migrated).forEach(printLine);
+    outcomes.push(finished.outcome);
+    exitCode = Math.max(exitCode, finished.exitCode);
+    show(finished, options);
     progress(`${outcomes.length} of ${saves.length}`);
-  };
-  const project = new ProjectFolder(profile?.file, { allowed: options.allowCommands, signal });
-  const open = async ({ file, read }: Found) => openSave(read(), openOptions(file, profile, options));
-  const run = new ArchiveRun(
-    { ...options, goal: options.to, output: outputOf(options, isOneFile) },
-    { project, open, report, signal },
-  );
-  await run.migrate(saves);
+  });
   progress("");
   if (!isOneFile) for (const line of ["", ...archiveReport(outcomes)]) (options.json ? say : printLine)(line);
   if (options.junit !== undefined) await writeReport(options.junit, junitReport(outcomes));
@@ -73,15 +63,16 @@ function outputOf({ output }: MigrateOptions, isOneFile: boolean): ArchiveOption
   return isFolder ? { folder: output } : { file: output };
 }
 
-function show(outcome: Outcome, error: SaveError | undefined, { json, dryRun }: MigrateOptions): void {
+function show({ outcome, failure, preview }: Finished, { json, dryRun }: MigrateOptions): void {
   const { file, status, from, to, output, problems, commandOutput = [] } = outcome;
-  tell(file, error ? problems.slice(0, -1) : problems);
-  if (error) say(describeError(error.inFile(file)));
+  tell(file, failure ? problems.slice(0, -1) : problems);
+  if (failure) say(failure);
   for (const line of commandOutput) say(`  | ${line}`);
   const written = output === undefined ? "" : `, ${dryRun ? "would write" : "wrote"} ${output}`;
   if (json) printJsonLine(outcome);
   else if (status === "current") printLine(`${file}: already at version ${from}`);
   else if (status === "migrated") printLine(`${file}: version ${from} to ${to}${written}`);
+  preview?.forEach(printLine);
 }
 
 async function writeReport(file: string, text: string): Promise<void> {

@@ -3,10 +3,11 @@ import { type Migrated, migrate } from "../core/migration/migrate";
 import { notesOn, type Outcome, pathsOf } from "../core/migration/outcome";
 import type { Goal } from "../core/migration/plan";
 import type { Project } from "../core/migration/steps";
-import { SaveError, UsageError } from "../core/problem";
+import { type Problem, SaveError, UsageError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { entryFor, isBackup, isMigratedCopy, migratedName } from "../core/profile/names";
 import type { Version } from "../core/profile/versions";
+import { reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
 import { collectSaves, type Found, mayBeSave } from "./collect";
 import { readIfPresent } from "./read";
@@ -61,19 +62,19 @@ export class ArchiveRun {
     private readonly host: ArchiveHost,
   ) {}
 
-  async migrate(saves: readonly Found[]): Promise<void> {
+  async migrate(saves: Iterable<Found>): Promise<void> {
     const queue: Work[] = [];
     const held = (): number => queue.reduce((sum, { migrated }) => sum + (migrated?.draft.save.bytes.length ?? 0), 0);
     const isSlowOrShared = ({ migrated, outcome }: Work): boolean =>
       outcome.seconds > 0.2 || migrated?.draft.save.seal.sidecar !== undefined;
     for (const found of saves) {
-      if (this.host.signal?.aborted) break;
       const work = await this.start(found);
       queue.push(work);
       while (queue.length > (isSlowOrShared(work) ? 0 : IN_FLIGHT.saves) || held() > IN_FLIGHT.bytes)
         await this.finish(queue.shift() as Work);
       // Lets the writes go on, and a cancellation arrive.
       await new Promise(setImmediate);
+      if (this.host.signal?.aborted) break;
     }
     for (const work of queue) await this.finish(work);
   }
@@ -88,7 +89,7 @@ export class ArchiveRun {
       const { from, to, steps } = work.migrated;
       Object.assign(outcome, { from, to });
       if (steps.length) work.done = this.store(found, save, work.migrated, outcome).catch((error) => error);
-      else outcome.status = "current";
+      else Object.assign(outcome, { problems: faultsOfCurrent(save), status: "current" });
     } catch (error) {
       work.done = Promise.resolve(error);
     }
@@ -143,6 +144,13 @@ export class ArchiveRun {
     if (inZip && !dryRun) throw new UsageError("a zip is not written to", "Give a folder for the results with -o");
     return inZip ? undefined : inPlace ? file : migratedName(file, version);
   }
+}
+
+/** A save that needs no step has not survived if the game refuses it. */
+function faultsOfCurrent(save: Save): Problem[] {
+  const { game, problems } = reportOn(save);
+  if (game.state === "refuses") throw new SaveError("it needs no migration, but the game refuses it", game.cause);
+  return problems.map((problem) => (problem.severity === "error" ? { ...problem, severity: "warning" } : problem));
 }
 
 /** Even a fault of ours with one save leaves the others to be migrated. */

@@ -6,9 +6,10 @@ import type { CommandLine } from "../core/profile/versions";
 import type { Save } from "../core/save/save";
 import { type ArchiveOptions, ArchiveRun, archivedSaves } from "../disk/archive";
 import type { Found } from "../disk/collect";
-import { loadProfile, optionsFor } from "../disk/profiles";
+import { loadProfile } from "../disk/profiles";
 import { ProjectFolder } from "../disk/project";
-import { type NamedKey, withBestKey } from "./source";
+import { openWithKeys } from "./keyed";
+import type { NamedKey } from "./source";
 
 export interface Archive {
   /** A folder, a zip or a save. */
@@ -53,11 +54,7 @@ export function archiveJobs(signal: AbortSignal) {
     },
 
     migrateArchive({ files, keys, allowed, ...options }: ArchiveRequest): Promise<void> {
-      const open = async ({ file, read }: Found): Promise<Save> => {
-        const { save, error } = await withBestKey(read(), keys, (key) => optionsFor(file, profile, key?.secret));
-        if (!save) throw error;
-        return save;
-      };
+      const open = (found: Found): Promise<Save> => openWithKeys(found.file, found.read(), profile, keys);
       const project = new ProjectFolder(profile.file, { allowed, signal });
       const report = (outcome: Outcome): void => void finished.push(outcome);
       return new ArchiveRun(options, { project, open, report, signal }).migrate(chosen(files));

@@ -8,13 +8,14 @@ import { migratedName } from "../core/profile/names";
 import type { CommandLine, Version } from "../core/profile/versions";
 import { printable } from "../core/readable/format";
 import type { Save } from "../core/save/save";
-import { declareStep } from "../disk/declare-step";
+import { declareStep, profileForDrafting } from "../disk/declare-step";
 import { ProjectFolder } from "../disk/project";
-import { readIfPresent } from "../disk/read";
+import { readBytes, readIfPresent } from "../disk/read";
 import { storeSave } from "../disk/replace";
 import { CommandFailed } from "../disk/run-command";
 import { archiveJobs } from "./archive-jobs";
-import { ofKind } from "./channel";
+import { asBuffer, ofKind } from "./channel";
+import { openWithKeys } from "./keyed";
 import { profileJobs } from "./profile-jobs";
 import { loadSave, type Source } from "./source";
 
@@ -89,8 +90,11 @@ export function migrationJobs() {
 
     /** The profile's text with a step from `old`: drafted if there is a `recent` save, else empty. */
     async declareStep(profileFile: string, text: string, old: Source, recent?: Source) {
-      const save = await loadSave(old);
-      const step = recent ? draftStep(save, await loadSave(recent)) : emptyStep(save);
+      const profile = await profileForDrafting(profileFile);
+      const open = ({ file, bytes, keys }: Source): Promise<Save> =>
+        openWithKeys(file, bytes ? asBuffer(bytes) : readBytes(file), profile, keys);
+      const save = await open(old);
+      const step = recent ? draftStep(save, await open(recent)) : emptyStep(save);
       return { ...(await declareStep(profileFile, text, old.file, step)), findings: step.findings };
     },
 

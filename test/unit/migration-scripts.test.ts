@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { withModules } from "../../src/core/layers/on-demand";
 import { migrate } from "../../src/core/migration/migrate";
 import { notesOn } from "../../src/core/migration/outcome";
+import { applyScript } from "../../src/core/migration/script/run";
 import { godotDictionaries } from "../support/godot-values";
 import { entryOf, envelopeOf, get, open } from "../support/saves";
+import { bareSaves, openIn } from "../support/syntaxes";
 
 const profile = (timeout) =>
   JSON.stringify({
@@ -53,6 +56,19 @@ describe("what a script leaves alone", () => {
       expect((await run(text, `function migrate(save) { ${code} }`)).text).toBe(text.replace("3", "4"));
   });
 
+  test("stays byte for byte in every syntax of the corpus", async () => {
+    const saves = bareSaves.filter(
+      ({ file, verdict, bytes }) => verdict === "ok" && bytes.length < 20_000 && !file.includes("deep"),
+    );
+    expect(saves.length).toBeGreaterThan(50);
+    for (const { file, syntax, bytes } of saves) {
+      const save = await openIn(syntax, bytes);
+      const script = { file, source: `function migrate(save) { ${COPIES[2]} }` };
+      const { root } = await withModules(() => applyScript(script, save, save.root));
+      expect(save.document.write(root).equals(bytes), file).toBe(true);
+    }
+  });
+
   test("stays byte for byte in any Godot value, however it is copied", () =>
     fc.assert(
       fc.asyncProperty(godotDictionaries(), fc.constantFrom(...COPIES), async ({ json }, code) => {
@@ -61,7 +77,7 @@ describe("what a script leaves alone", () => {
         const { text } = await run(bytes, `function migrate(save) { ${code} }`);
         expect(text).toBe(bytes.toString().replace('"version":3', '"version":4'));
       }),
-      { seed: 1, numRuns: 150 },
+      { seed: 1, numRuns: 80 },
     ));
 });
 

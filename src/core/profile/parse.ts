@@ -20,6 +20,13 @@ export function parseProfile(bytes: Uint8Array, file: string): Profile {
   }
 }
 
+/** What a profile says, even while its steps do not join up yet. */
+export function parseUnfinishedProfile(text: string, file: string): Profile {
+  const reader = attempt(() => new ProfileReader(text));
+  const saves = reader instanceof SaveError ? [] : reader.read();
+  return saves.length ? { file, saves } : parseProfile(Buffer.from(text), file);
+}
+
 /** Everything that is wrong with a profile's text. `exists` is asked about each file that it names. */
 export function profileErrors(text: string, exists: (file: string) => boolean): SaveError[] {
   const reader = attempt(() => new ProfileReader(text));

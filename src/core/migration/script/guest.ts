@@ -34,7 +34,7 @@ var float = (number) => typed("float", Number(number));
 var structuredClone;
 const __run = (() => {
   const { parse, stringify } = JSON;
-  const states = new WeakMap(), lists = new WeakMap(), opaques = new WeakMap(), marks = new Map(), reads = [];
+  const states = new WeakMap(), lists = new WeakMap(), marks = new Map(), reads = [];
   let lastRead, described;
   BigInt.prototype.toJSON = function () { return { $int: String(this) }; };
   const isScalar = (value) => value === null || typeof value !== "object";
@@ -45,9 +45,9 @@ const __run = (() => {
     if ("list" in sent) return list(sent.items.map(receive), sent.list);
     if ("int" in sent) return BigInt(sent.int);
     if ("float" in sent) return Number(sent.float);
-    const handle = Object.freeze({});
-    opaques.set(handle, sent.opaque);
-    return handle;
+    const mark = Symbol();
+    marks.set(mark, sent.opaque);
+    return Object.freeze({ [mark]: true });
   }
 
   // What filter, map, slice and concat make of a list remembers that list.
@@ -105,7 +105,7 @@ const __run = (() => {
   }
 
   structuredClone = (value) => {
-    if (isScalar(value) || opaques.has(value)) return value;
+    if (isScalar(value)) return value;
     if (Array.isArray(value)) return value.map(structuredClone);
     const state = states.get(value);
     if (!state) return Object.fromEntries(Reflect.ownKeys(value).map((name) => [name, structuredClone(value[name])]));
@@ -129,7 +129,6 @@ const __run = (() => {
     return made;
   }
   function describeObject(value) {
-    if (opaques.has(value)) return { untouched: opaques.get(value) };
     if (Array.isArray(value)) return { origins: lists.has(value) ? [lists.get(value)] : [], items: Array.from(value, describe) };
     const state = states.get(value);
     if (state && !state.slots) return { untouched: state.id };

@@ -44,6 +44,11 @@ export class Rebuilder {
       return site.refuse(`the script left ${made.failure} here`, "Check the names that it reads, or delete the key");
     if ("assigned" in made) return this.scalar(made.assigned, target, site, this.lent.child(made.from));
     if ("untouched" in made) return carried(this.lent.at(made.untouched), target, site);
+    if ("members" in made && made.isCopy && !made.members.length) {
+      // A script sees a handle as an empty object.
+      const handle = made.origins.length ? this.lent.at(made.origins[0]) : target.old && { value: target.old, site };
+      if (handle?.value.kind === "opaque") return carried(handle, target, site);
+    }
     if ("members" in made && made.members.length === 1 && isTagName(made.members[0][0]))
       return this.tag(...made.members[0], target, site);
     const value = "items" in made ? this.list(made, target, site) : this.dict(made, target, site);
