@@ -20,7 +20,7 @@ const ui = useWorkbench({
 });
 const editorText = () => ui.text(ui.code.page.locator(".editor-group-container.active .view-lines").first());
 const notificationButton = (name) => ui.notifications.getByRole("button", { name, exact: true });
-const pick = (text) => ui.code.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+const pick = (text) => ui.code.page.locator(".quick-input-list").getByText(text, { exact: true }).click();
 
 test("a command is shown before it runs, and a loss before it is written", async () => {
   await ui.open("slot_1.json", godotSave("rpg/slot_v1.json"));
