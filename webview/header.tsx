@@ -5,7 +5,7 @@ import { Icon, SeverityIcon } from "./icon";
 import { focusTree, inTurn, reveal } from "./navigation";
 import { Button } from "./toolkit";
 
-const TONE_ICONS: Record<Tone, string> = { good: "pass-filled", warning: "warning", bad: "error", neutral: "question" };
+const TONE_ICONS: Record<Tone, string> = { good: "pass-filled", warning: "warning", bad: "error", neutral: "info" };
 const FORMS = { full: "Full", "changed-only": "Changed-Only" };
 /** A few problems are worth seeing unasked; many would push the tree off the screen. */
 const OPEN_UP_TO = 3;

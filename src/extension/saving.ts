@@ -13,6 +13,8 @@ export interface SaveRequest {
   /** Signs even if nothing was edited. */
   resign?: boolean;
   overwrite?: boolean;
+  /** The edits were made to an earlier file than the one that is loaded. */
+  isStale?: boolean;
   /** Signs with the secret of another build. */
   otherKey?: string;
   /** Converts a save of entities. */
@@ -34,7 +36,7 @@ export async function writeSave(save: OpenSave, request: SaveRequest, comparison
 
 async function write(
   save: OpenSave,
-  { target, resign = false, overwrite, otherKey, form, text }: SaveRequest,
+  { target, resign = false, overwrite, isStale, otherKey, form, text }: SaveRequest,
   comparisons: Comparisons,
 ): Promise<void> {
   const { remote, name, accepted } = save;
@@ -56,10 +58,11 @@ async function write(
 
   const commit = (overwrites?: boolean): Promise<void> =>
     withProgress(`Saving ${name}`, remote.commit({ target: target?.fsPath, overwrite: overwrites }));
-  try {
-    await commit(overwrite);
-  } catch (error) {
+  const isConflict = (error: unknown): boolean => {
     if (kindOf(error) !== "conflict") throw error;
+    return true;
+  };
+  if (isStale || (await commit(overwrite).then(() => false, isConflict))) {
     await remote.followDisk(await save.source(), true);
     const detail =
       "The game, or another program, has written it since it was opened. If you overwrite it, that version is kept in history.";

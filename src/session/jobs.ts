@@ -1,6 +1,7 @@
 import { comparisonOf, describeChange, visibleChanges } from "../core/insight/compare";
 import { sideBySide } from "../core/insight/side-by-side";
 import { formatJson, printable } from "../core/readable/format";
+import type { Version } from "../disk/history";
 import { keysInProject } from "../disk/project-keys";
 import { restoreVersion } from "../disk/restore";
 import { setUpGame } from "../disk/set-up";
@@ -35,7 +36,9 @@ export function jobsApi() {
     },
 
     ...migrationJobs(),
-    restoreVersion,
+    async restoreVersion(source: Source, version: Version): Promise<void> {
+      await restoreVersion(source.file, version, (await load(source)).save?.options);
+    },
     projectKeys: (folders: string[]): NamedKey[] => folders.flatMap(keysInProject),
 
     /** The key among the project's scenes and assets that opens or verifies a save. */

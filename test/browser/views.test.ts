@@ -87,6 +87,26 @@ test("one subtree opens as JSON, and is read-only while the tree has changes", a
   await ui.text(ui.code.page.locator(".codelens-decoration")).toMatch(/Read-only,\sbecause\sthe\stree\shas\sunsaved/);
 });
 
+test("unsaved JSON survives a reload, and does not overwrite the game's newer file unasked", async () => {
+  await ui.open("restored.sav", pocket);
+  await ui.click("Edit as JSON");
+  await editor().getByText("1250").dblclick();
+  await ui.type("77");
+  await ui.code.page.waitForTimeout(2500);
+  await Promise.all([
+    ui.code.reload(),
+    ui.code.page
+      .waitForEvent("load")
+      .then(() => ui.folder.write("restored.sav", godotSave("edited/resigned_number_changed.json"))),
+  ]);
+  await ui.text(ui.view.locator(".banner").last()).toContain("JSON view has unsaved changes");
+  await editor().locator(".view-lines").click();
+  await ui.press("Control+s");
+  expect(await ui.code.dialog("Overwrite")).toContain("changed on disk");
+  await ui.code.waitForDirty(false);
+  expect(loaded("restored.sav").value).toContain('"gold": 77');
+});
+
 test("a save is compared with its backup, by id, and the changes go into a ticket", async () => {
   ui.folder.write("compared.sav.1", slot);
   const grown = add(await open(slot), "/body/inventory/0", '{"id": "rope", "count": 1}').reopened;

@@ -26,7 +26,7 @@ const [FULL_EFFORT, SLIGHT_EFFORT] = [150e6, 4e6];
 /** In bytes hashed: each hash and each reading, and each byte that is laid out again or written from its values. */
 const COST = { hash: 2000, reading: 40_000, relayout: 8, stringify: 60 };
 /** A large save still gets the likeliest readings. */
-const MIN_PASSES = 110;
+const MIN_PASSES = 30;
 
 export function effortFor({ document }: Surroundings, share = 1): Effort {
   return new Effort(share * Math.max(FULL_EFFORT, MIN_PASSES * document.content.bytes.length));

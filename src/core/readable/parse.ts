@@ -32,6 +32,8 @@ export function typedText(bytes: Uint8Array): string {
 function syntaxError(code: ParseErrorCode, found: string, position: Position): UsageError {
   const cause = CAUSES[printParseErrorCode(code)];
   if (cause) return new UsageError(cause, "Correct the JSON", position);
+  if (/^-?(NaN|Infinity)$/.test(found))
+    return new UsageError(`JSON has no ${found}`, 'Write {"$float": "nan"}, "inf" or "-inf"', position);
   const remedy = /^-?\d/.test(found)
     ? "Write numbers as JSON does, such as 1250 or 0.5"
     : 'Put text in straight double quotes, as in "text"';

@@ -1,6 +1,6 @@
 import { typedPart } from "../checksum/respelling";
 import { parsePath, valueAt } from "../patch/path";
-import { counted, describeProblem, type Problem } from "../problem";
+import { counted, describePosition, describeProblem, type Problem } from "../problem";
 import type { Format } from "../profile/format";
 import { aType } from "../value/type";
 import { isNumber, type Value } from "../value/value";
@@ -69,7 +69,7 @@ export function verdictOn(save: Save, valueProblems: Problem[] | undefined): Ver
   if (losses.length) {
     return {
       state: "warns",
-      cause: `It loads, but ${counted(losses.length, "value is", "values are")} lost or changed, first at ${losses[0].path}.`,
+      cause: `It loads, but ${counted(losses.length, "value is", "values are")} lost or changed, first at ${describePosition(losses[0])}.`,
     };
   }
   return versionVerdict(save);

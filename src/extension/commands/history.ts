@@ -23,5 +23,6 @@ export async function restoreFromHistory({ saves }: Services, uri: vscode.Uri): 
   if (items.length === 0) return inform(`Savewright has not overwritten ${nameOf(uri)}, so it has no history.`);
   const options = { title: `Restore ${nameOf(uri)}`, placeHolder: "What the file holds now is kept in history too" };
   const { version } = await answered(vscode.window.showQuickPick(items, options));
-  await runJob((remote) => remote.restoreVersion(uri.fsPath, version));
+  const source = await saves.sourceOf(uri);
+  await runJob((remote) => remote.restoreVersion(source, version));
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { fingerprintOf } from "../../session/backup";
 import { confirm, messageOf } from "../messages";
 import type { OpenSave } from "../open-save";
 import type { Lease } from "../saves";
@@ -18,6 +19,7 @@ interface View extends Lease {
   subscription: vscode.Disposable;
 }
 
+const BASE = "base of ";
 const CLEAR_TEXT = "decrypted text on disk";
 
 /** Readable JSON as files that VS Code's own text editor can open. Saving one writes the real save. */
@@ -29,6 +31,8 @@ export class ReadableFiles implements vscode.FileSystemProvider {
   constructor(private readonly services: Services) {}
 
   register(): vscode.Disposable[] {
+    // Hot exit restores unsaved text before the extension starts.
+    for (const document of vscode.workspace.textDocuments) this.noteDirty(document, document.isDirty);
     return [
       vscode.workspace.registerFileSystemProvider(TEXT_SCHEME, this, { isCaseSensitive: true }),
       vscode.workspace.onDidOpenTextDocument((document) => this.noteDirty(document, document.isDirty)),
@@ -93,7 +97,20 @@ export class ReadableFiles implements vscode.FileSystemProvider {
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
-    return (await this.contentOf(uri)).bytes;
+    const { bytes } = await this.contentOf(uri);
+    await this.noteBase(uri, bytes);
+    return bytes;
+  }
+
+  /** Remembers which text an editor was given. It outlasts a restart, during which the game may write the save. */
+  private noteBase(uri: vscode.Uri, text: Buffer | undefined): Thenable<void> {
+    return this.services.context.workspaceState.update(`${BASE}${uri}`, text && fingerprintOf(text));
+  }
+
+  private async isStale(uri: vscode.Uri): Promise<boolean> {
+    const { save, path } = this.viewOf(uri);
+    const base = this.services.context.workspaceState.get(`${BASE}${uri}`);
+    return base !== undefined && base !== fingerprintOf(Buffer.from(await save.remote.readable(path)));
   }
 
   async writeFile(uri: vscode.Uri, content: Uint8Array): Promise<void> {
@@ -104,13 +121,14 @@ export class ReadableFiles implements vscode.FileSystemProvider {
     const text = vscode.workspace.textDocuments
       .find((document) => document.uri.toString() === uri.toString() && document.isDirty)
       ?.getText();
-    await writeSave(
-      save,
-      { text: { path, content: text ?? new TextDecoder().decode(content) } },
-      this.services.comparisons,
-    ).catch((error) => {
+    const request = {
+      text: { path, content: text ?? new TextDecoder().decode(content) },
+      isStale: await this.isStale(uri),
+    };
+    await writeSave(save, request, this.services.comparisons).catch((error) => {
       throw error instanceof vscode.CancellationError ? new Error("Nothing was written.") : error;
     });
+    await this.noteBase(uri, Buffer.from(await save.remote.readable(path)));
   }
 
   private async contentOf(uri: vscode.Uri): Promise<NonNullable<View["content"]>> {
@@ -149,6 +167,7 @@ export class ReadableFiles implements vscode.FileSystemProvider {
     if (!view) return;
     this.noteDirty(document, false);
     this.views.delete(document.uri.toString());
+    if (!document.isDirty) void this.noteBase(document.uri, undefined);
     view.subscription.dispose();
     view.release();
   }
