@@ -107,14 +107,14 @@ test("a zip is reported by cause, with lost paths, changed types and JUnit XML",
       2 saves, such as: /n: In step 1 to 2, the value "<x>\\u001b" cannot become an int. Replace the value instead.
         old.zip/b.sav
         old.zip/c/<d>.sav
-      1 save, such as: /bag: The profile asserts that this exists, but it is missing.
+      1 save: /bag: The profile asserts that this exists, but it is missing.
         old.zip/f.sav
 
     Lost paths
-      /bag/*/old in 1 save, such as old.zip/a.sav
+      /bag/*/old in 1 save: old.zip/a.sav
 
     Changed types
-      /n in 1 save, such as old.zip/a.sav
+      /n in 1 save: old.zip/a.sav
     "
   `);
   const xml = read("ci/report.xml").toString();

@@ -34,7 +34,7 @@ function totalsOf(outcomes: readonly Outcome[]): string {
 export function archiveReport(outcomes: readonly Outcome[]): string[] {
   const failed = outcomes.filter(({ status }) => status === "failed");
   const failures = grouped(failed, (outcome) => [kindOfFailure(outcome)]).flatMap(([, group]) => [
-    `  ${counted(group.length, "save")}, such as: ${describeProblem(causeOf(group[0]))}`,
+    `  ${counted(group.length, "save")}${group.length > 1 ? ", such as" : ""}: ${describeProblem(causeOf(group[0]))}`,
     ...(group[0].commandOutput ?? []).map((line) => `    | ${line}`),
     ...capped(
       group.map(({ file }) => `    ${file}`),
@@ -45,7 +45,8 @@ export function archiveReport(outcomes: readonly Outcome[]): string[] {
   const paths = (key: "lost" | "retyped"): string[] =>
     capped(
       grouped(outcomes, (outcome) => outcome[key]).map(
-        ([path, group]) => `  ${path} in ${counted(group.length, "save")}, such as ${group[0].file}`,
+        ([path, group]) =>
+          `  ${path} in ${counted(group.length, "save")}${group.length > 1 ? ", such as" : ":"} ${group[0].file}`,
       ),
       MAX_EFFECTS,
       "  ",

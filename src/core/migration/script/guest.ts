@@ -10,7 +10,7 @@ export type Read = [container: number, name: string];
 /** What the script made. `origins` are the containers that it is, or was copied from. */
 export type Made =
   | Scalar
-  | { untouched: number }
+  | { untouched: number | Read }
   | { assigned: Scalar; from: Read }
   | { origins: number[]; items: Made[] }
   | { origins: number[]; members: [string, Made][]; isCopy: boolean }
@@ -134,7 +134,7 @@ const __run = (() => {
     if (state && !state.slots) return { untouched: state.id };
     if (state) {
       const member = ([name, { isPending, value, from }]) =>
-        [name, isPending ? { untouched: Number(__number(state.id, stringify(name))) } : from ? { assigned: describe(value), from } : describe(value)];
+        [name, isPending ? { untouched: [state.id, name] } : from ? { assigned: describe(value), from } : describe(value)];
       return { origins: [state.id], members: [...state.slots].map(member), isCopy: false };
     }
     const kind = Object.prototype.toString.call(value).slice(8, -1);

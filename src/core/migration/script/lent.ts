@@ -58,12 +58,8 @@ export function namesOf(container: Container): Map<string, number> {
 export class Lent {
   private readonly held: Held[] = [];
 
-  at(number: number): Held {
-    return this.held[number];
-  }
-
-  hold(held: Held): number {
-    return this.held.push(held) - 1;
+  at(which: number | Read): Held {
+    return typeof which === "number" ? this.held[which] : this.child(which);
   }
 
   child([number, name]: Read): Held {
@@ -75,7 +71,7 @@ export class Lent {
   send({ value, site }: Held): Sent {
     const scalar = scalarOf(value);
     if (scalar !== undefined) return scalar;
-    const number = this.hold({ value, site });
+    const number = this.held.push({ value, site }) - 1;
     if (!isContainer(value)) return { opaque: number };
     if (value.kind === "dict" || value.type.fields) return { dict: number };
     const items = Array.from(value.entries, (item, index) =>

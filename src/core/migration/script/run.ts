@@ -18,7 +18,6 @@ export function applyScript(script: Script, { document }: Save, root: Value, sec
   const site = new EditSite(document.scope, notes);
   const lent = new Lent();
   const limit = seconds ?? SECONDS.atLeast + SECONDS.perMegabyte * Math.floor(document.content.bytes.length / 1e6);
-  const child = (number: string, name: string): Held => lent.child([Number(number), JSON.parse(name)]);
   const answer = runScript(script, {
     prelude: PRELUDE,
     expression: CALL,
@@ -26,8 +25,7 @@ export function applyScript(script: Script, { document }: Save, root: Value, sec
     functions: {
       __root: () => JSON.stringify(lent.send({ value: root, site })),
       __members: (number) => JSON.stringify(lent.members(Number(number))),
-      __child: (number, name) => JSON.stringify(lent.send(child(number, name))),
-      __number: (number, name) => String(lent.hold(child(number, name))),
+      __child: (number, name) => JSON.stringify(lent.send(lent.child([Number(number), JSON.parse(name)]))),
     },
   });
   const { made, reads }: Answer = JSON.parse(answer);
