@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const suite = (name, options) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...options } });
@@ -5,6 +6,7 @@ const suite = (name, options) => ({ test: { name, include: [`test/${name}/**/*.t
 export default defineConfig({
   test: {
     reporters: ["dot"],
+    maxWorkers: availableParallelism(),
     projects: [
       suite("unit", { testTimeout: 60_000 }),
       suite("cli", { testTimeout: 120_000 }),

@@ -46,6 +46,7 @@ export async function measureCore(megabytes, seed) {
   for (const [index, shape] of SHAPES.entries()) {
     const [file, copy] = [files[index], join(FOLDER, "copy.sav")];
     const bench = JSON.parse(referee(shape, "bench", file).trim().split("\n").at(-1));
+    // The two referees spell their fields differently.
     const [load, save] = [bench.load_ms ?? bench.loadMs, bench.save_ms ?? bench.saveMs];
     const library = Math.min(
       await libraryTime(file, parseLossless, (root) => root.body),

@@ -298,15 +298,15 @@ describe("JSON held in a string", () => {
 
 describe("repair", () => {
   test.each([
-    [godotSave("edited/utf16_notepad.json"), /UTF-16/],
-    [godotSave("edited/utf16_notepad.cfg"), /UTF-16/],
-    [godotSave("edited/utf8_bom.cfg"), /byte order mark/],
-    [unitySave("edited/utf16_no_bom.json"), /UTF-16/],
-    [gzipSync(godotSave("edited/utf8_bom.cfg")), /byte order mark/],
-  ])("makes a refused encoding readable (%#)", async (bytes, title) => {
+    [godotSave("edited/utf16_notepad.json"), "refuses", /UTF-16/],
+    [godotSave("edited/utf16_notepad.cfg"), "refuses", /UTF-16/],
+    [godotSave("edited/utf8_bom.cfg"), "warns", /byte order mark/],
+    [unitySave("edited/utf16_no_bom.json"), "refuses", /UTF-16/],
+    [gzipSync(godotSave("edited/utf8_bom.cfg")), "warns", /byte order mark/],
+  ])("mends an encoding that the game trips on (%#)", async (bytes, state, title) => {
     const repair = await repairFor(bytes);
-    expect([(await check(bytes)).game.state, repair.title]).toEqual(["refuses", expect.stringMatching(title)]);
-    expect((await check(repair.save.bytes)).game.state).not.toBe("refuses");
+    expect([(await check(bytes)).game.state, repair.title]).toEqual([state, expect.stringMatching(title)]);
+    expect(["loads", "unknown"]).toContain((await check(repair.save.bytes)).game.state);
     expect(formatTitle(repair.save)).not.toMatch(/BOM|UTF-16/);
   });
 
