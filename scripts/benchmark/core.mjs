@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { parseTree } from "jsonc-parser";
 import { parse as parseLossless } from "lossless-json";
-import { FOLDER, geometricMean, KEY, medianOf, referee, SHAPES, saveOf } from "./saves.mjs";
+import { FOLDER, geometricMean, KEY, medianOf, milliseconds, referee, SHAPES, saveOf } from "./saves.mjs";
 
 const RUNS = 5;
 
@@ -39,7 +39,10 @@ function libraryTime(file, parse, bodyOf) {
 export async function measureCore(megabytes, seed) {
   const files = SHAPES.map((shape) => saveOf(shape, megabytes, seed));
   const { documentApi } = loadSession();
-  const startUp = await medianOf(11, () => node("-e", "0"));
+  // The quickest start, so that a busy moment cannot flatter the commands that it is taken from.
+  const starts = [];
+  for (let run = 0; run < 21; run++) starts.push(await milliseconds(() => node("-e", "0")));
+  const startUp = Math.min(...starts);
   const command = async (args) => (await medianOf(RUNS, (run) => node("dist/cli.js", ...args(run)))) - startUp;
   process.env.SAVEWRIGHT_KEY = KEY;
   const rows = {};

@@ -48,10 +48,14 @@ async function measureSave(code, file) {
     await press("Enter");
     await view.locator(".tree:focus").waitFor();
   };
-  const open = await milliseconds(async () => {
-    await code.openFile(file);
-    await view.getByRole("treeitem").first().waitFor();
-  });
+  const openings = [];
+  for (let run = 0; run < 3; run++) {
+    await code.palette("View: Close All Editors");
+    openings.push(
+      await milliseconds(() => code.openFile(file).then(() => view.getByRole("treeitem").first().waitFor())),
+    );
+  }
+  const open = median(openings);
   await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
   const times = { edit: [], undo: [], expand: [], scroll: [] };
   for (let run = 0; run < 5; run++) {

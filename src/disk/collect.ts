@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
-import { entryFor, looksLikeSave, originalName, PROFILE_NAME } from "../core/profile/names";
+import { entryFor, looksLikeSave, originalName } from "../core/profile/names";
 import { diskError } from "./errors";
 import { readBytes } from "./read";
 import { isSidecarName } from "./sidecars";
@@ -17,7 +17,7 @@ export interface Found {
   read(): Buffer;
 }
 
-const NOT_SAVES = new Set([PROFILE_NAME, "package.json", "package-lock.json", "tsconfig.json", "manifest.json"]);
+const NOT_SAVES = /^(\..*|savewright(\..+)?\.json|(package|package-lock|tsconfig|manifest)\.json)$/;
 
 /** In a folder: what the profile names, what is named like a save, and any JSON. */
 export function mayBeSave(file: string, profile: Profile | undefined): boolean {
@@ -27,7 +27,7 @@ export function mayBeSave(file: string, profile: Profile | undefined): boolean {
 /** The saves at `path`: the file itself, or the `wanted` ones of a folder or zip. One that cannot be listed comes back as a save whose `read` throws. */
 export function collectSaves(path: string, wanted: (file: string) => boolean): Found[] {
   const isCandidate = (file: string): boolean =>
-    !NOT_SAVES.has(basename(file)) && !isSidecarName(file) && !basename(file).startsWith(".") && wanted(file);
+    !NOT_SAVES.test(basename(file)) && !isSidecarName(file) && wanted(file);
   const found = attempt(() => list(path, isCandidate));
   if (!(found instanceof SaveError) && found.length) return found;
   const error =

@@ -15,6 +15,7 @@ describe("check", () => {
       "slot_1.json": pocket,
       "a/slot_2.json.1": godotSave("edited/number_changed.json"),
       "a/readme.txt": "",
+      "a/savewright.model.json": "{}",
       "b.zip": zip,
     });
     const { status, stdout } = run("check", "slot_1.json", "a", "b.zip", "--json");
