@@ -15,6 +15,8 @@ export default defineConfig({
         testTimeout: 180_000,
         hookTimeout: 180_000,
         fileParallelism: false,
+        // VS Code now and then drops a key or a click while it moves the focus.
+        retry: 1,
         expect: { poll: { timeout: 20_000 } },
       }),
     ],

@@ -41,7 +41,13 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
           {canSign && !readOnly && <Link onClick={() => ask("sign")}>Sign…</Link>}
         </Verdict>
         <Verdict id="game" answer={game}>
-          {canMigrate && !readOnly && <Link onClick={() => ask("migrate")}>Migrate to Next Version</Link>}
+          {canMigrate && !readOnly && (
+            <>
+              <Link onClick={() => ask("migrate")}>Migrate to Next Version</Link>
+              <Link onClick={() => ask("migrateToLatest")}>to Latest</Link>
+              <Link onClick={() => ask("migrateToVersion")}>to Version…</Link>
+            </>
+          )}
           {status.canSetUp && !readOnly && <Link onClick={() => ask("setUp")}>Set Up This Game</Link>}
           {repair && !readOnly && <Link onClick={() => ask("repair")}>{repair}</Link>}
         </Verdict>

@@ -46,6 +46,8 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
   repair: done(({ save }) => save.exclusively(() => save.remote.repair())),
   setUp: done((request) => setUpGame(request, request.save.uri)),
   migrate: done((request) => migrate(request, request.save.uri, "next")),
+  migrateToLatest: done((request) => migrate(request, request.save.uri, "latest")),
+  migrateToVersion: done((request) => migrate(request, request.save.uri)),
   compare: done((request) => compareWith(request, request.save.uri)),
   compareWithDisk: done(({ save, comparisons }) => comparisons.showUnsaved(save)),
   reload: done(async ({ save }) => {

@@ -20,6 +20,8 @@ export type HostAction =
   | "repair"
   | "setUp"
   | "migrate"
+  | "migrateToLatest"
+  | "migrateToVersion"
   | "compare"
   | "compareWithDisk"
   | "reload"

@@ -40,7 +40,10 @@ test("a Godot save is edited, signed and migrated twice, and Godot loads it", as
     value: theirs.value.replace('"gold": 1250', '"gold": 4321'),
   });
   expect(ours.value).toContain('"silver": 0');
-  await ui.open("godot/slot_other.json", pocket);
+  await ui.open("godot/slot_other.json", godotSave("rpg/slot_v1.json"));
+  await ui.click("to Version…");
+  await ui.code.page.locator(".quick-input-list .monaco-list-row", { hasText: "3" }).click();
+  await ui.text(ui.activeTab).toContain("slot_other.v3.json");
 });
 
 test("a Steel Soul save is edited with the key, which is asked for once, and Mono loads it", async () => {

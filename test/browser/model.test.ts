@@ -31,6 +31,12 @@ test("a game is set up from its scene and source, and then any edit is stored as
   await ui.press("Insert");
   await ui.view.getByRole("textbox", { name: "Value", exact: true }).press("Enter");
   await ui.text(ui.row("/Map/Pins/2")).toContain("MapPin");
+  await ui.goTo("/Player");
+  await ui.press("Insert");
+  await ui.text(ui.view.locator(".form")).toContain("Member");
+  await ui.screenshot("model-add-member");
+  await ui.view.getByRole("textbox", { name: "Value", exact: true }).press("Enter");
+  await ui.row("/Player/DeathShade").waitFor();
   const status = "/Quests/States/lost_bell/Status";
   await ui.goTo(status);
   await ui.press("Enter");

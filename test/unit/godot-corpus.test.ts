@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { envelopes, GODOT_PROFILE, godotSave } from "../support/corpus";
-import { check, decode, encode, entryOf, envelope, open, set } from "../support/saves";
+import { check, decode, encode, entryOf, envelope, open, patch, set } from "../support/saves";
 
 const entry = entryOf(GODOT_PROFILE);
 const detecting = entryOf(GODOT_PROFILE.replace('"extends": "godot-envelope",', ""));
@@ -89,4 +89,11 @@ test.each([
 ])("the bytes %s have problems at %j", async (args, paths) => {
   const body = `{"args":["s:b",{"args":${args},"type":"PackedByteArray"}],"type":"Dictionary"}`;
   expect((await check(envelope(body))).problems.map(({ path }) => path)).toEqual(paths);
+});
+
+test("two edits far apart leave the text between them as it was", async () => {
+  const save = await open(godotSave("native/strings.json"));
+  const edits = '[{"op":"replace","path":"/body/empty","value":"1"},{"op":"add","path":"/body/last","value":2}]';
+  const [before, after] = [save, patch(save, edits).save].map(({ bytes }) => JSON.parse(bytes.toString()).body);
+  expect(after).toBe(before.replace('"s:",', '"s:1",').replace(/\],"type":"Dictionary"\}$/, ',"s:last","i:2"$&'));
 });
