@@ -1,6 +1,7 @@
 import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
 import { withPlainError } from "../session/channel";
+import { BROWSING_METHODS } from "../session/view";
 import { HOST_ACTIONS } from "./host-actions";
 import { showFailure } from "./messages";
 import type { OpenSave } from "./open-save";
@@ -14,19 +15,6 @@ type Promised<Api> = {
     : never;
 };
 
-const RELAYED = [
-  "rows",
-  "restore",
-  "expand",
-  "reveal",
-  "detail",
-  "keyName",
-  "additions",
-  "search",
-  "matchPath",
-  "sizes",
-] as const satisfies (keyof Browsing)[];
-
 /** Shows `save` in a webview, and relays between the two until the panel closes. */
 export function connectPanel(
   panel: vscode.WebviewPanel,
@@ -36,7 +24,7 @@ export function connectPanel(
   const { webview } = panel;
   const dist = vscode.Uri.joinPath(services.context.extensionUri, "dist");
   const host: Promised<HostApi> = {
-    ...(Object.fromEntries(RELAYED.map((name) => [name, save.remote[name]])) as unknown as Promised<Browsing>),
+    ...(Object.fromEntries(BROWSING_METHODS.map((name) => [name, save.remote[name]])) as unknown as Promised<Browsing>),
     status: () => save.status,
     edit: (edit, revision) => save.edit(edit, revision),
     act: async (action, path) =>

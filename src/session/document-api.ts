@@ -24,7 +24,7 @@ import { entityAround } from "./entity-rows";
 import { findings, reviewed } from "./review";
 import { Session, type Step } from "./session";
 import { loadSave, type Source } from "./source";
-import type { Edit, EditResult, Status } from "./view";
+import { BROWSING_METHODS, type Edit, type EditResult, type Status } from "./view";
 
 /** VS Code does not open more than 50 MB of text, and readable JSON is often twice the size of the save. */
 const MAX_TEXT_SOURCE_BYTES = 15_000_000;
@@ -41,6 +41,8 @@ export function documentApi(announce: (status: Status) => void) {
   const session = new Session(announce);
   const browser = new Browser(session);
   const find = (path: string) => locate(session.root, parsePath(path), new EditSite(session.save.document.scope, []));
+  const withText = (path: string, text: string) =>
+    applyText(session.root, session.save.document.scope, parsePath(path), text);
 
   function returnTo(earlier: Value): EditResult & { step?: Step } {
     const root = [session.save.root, session.root].find((known) => sameValue(earlier, known)) ?? earlier;
@@ -97,18 +99,7 @@ export function documentApi(announce: (status: Status) => void) {
       "workingKeys",
       "repair",
     ]),
-    ...bound(browser, [
-      "rows",
-      "restore",
-      "expand",
-      "reveal",
-      "detail",
-      "keyName",
-      "additions",
-      "search",
-      "matchPath",
-      "sizes",
-    ]),
+    ...bound(browser, BROWSING_METHODS),
     edit,
     readable,
     prepare: (resign: boolean) => session.prepare(resign),
@@ -116,7 +107,7 @@ export function documentApi(announce: (status: Status) => void) {
     prepareForBuild: (key: string) => session.prepareFromFile((save) => draftForBuild(save, key)),
     /** Like `prepare`, for edited text of the value at `path`. */
     prepareText(path: string, text: string) {
-      const { root, notes } = applyText(session.root, session.save.document.scope, parsePath(path), text);
+      const { root, notes } = withText(path, text);
       const isRetyping = ({ message }: Problem): boolean => message.startsWith(TYPE_CHANGE);
       const prepared = session.prepare(false, root);
       return {
@@ -126,8 +117,7 @@ export function documentApi(announce: (status: Status) => void) {
       };
     },
     /** The save as it would be with that text. */
-    bytesWithText: (path: string, text: string) =>
-      session.bytesOf(applyText(session.root, session.save.document.scope, parsePath(path), text).root),
+    bytesWithText: (path: string, text: string) => session.bytesOf(withText(path, text).root),
     lint(path: string, text: string) {
       const { root, save } = session;
       return lintText(root, save.document.scope, parsePath(path), text, (after) => findings(save, root, after));
@@ -159,7 +149,10 @@ export function documentApi(announce: (status: Status) => void) {
 
 export type DocumentApi = ReturnType<typeof documentApi>;
 
-function bound<Owner extends object, Name extends keyof Owner>(owner: Owner, names: Name[]): Pick<Owner, Name> {
+function bound<Owner extends object, Name extends keyof Owner>(
+  owner: Owner,
+  names: readonly Name[],
+): Pick<Owner, Name> {
   return Object.fromEntries(names.map((name) => [name, (owner[name] as () => unknown).bind(owner)])) as Pick<
     Owner,
     Name

@@ -4,15 +4,10 @@ import { findChild } from "../core/readable/from-json";
 import { pointerOf, segmentFor } from "../core/readable/place";
 import { entryName } from "../core/readable/to-json";
 import { type Container, isContainer, type Value } from "../core/value/value";
+import type { Row } from "./view";
 
 /** One visible line: a value, or a range of its parent's entries. */
-export interface Line {
-  id: string;
-  parentId?: string;
-  path: string;
-  depth: number;
-  position: number;
-  siblings: number;
+export interface Line extends Pick<Row, "id" | "parentId" | "path" | "depth" | "position" | "siblings"> {
   /** Left out for a save whose root is not a container. */
   parent?: Container;
   index: number;

@@ -160,3 +160,16 @@ export interface Browsing {
   matchPath(index: number): string;
   sizes(pattern: string): SizeRow;
 }
+
+export const BROWSING_METHODS = [
+  "rows",
+  "restore",
+  "expand",
+  "reveal",
+  "detail",
+  "keyName",
+  "additions",
+  "search",
+  "matchPath",
+  "sizes",
+] as const satisfies (keyof Browsing)[];

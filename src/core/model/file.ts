@@ -142,7 +142,6 @@ export type MemberEntry = z.infer<typeof member>;
 export type ClassEntry = z.infer<typeof classEntry>;
 export type EnumEntry = z.infer<typeof enumEntry>;
 export type Gap = z.infer<typeof gap>;
-export type TaggedRule = z.infer<typeof taggedRule>;
 
 /** The rule by which a person vouches that the stored value is what the game writes. */
 export const AS_STORED = "stored";
