@@ -77,8 +77,13 @@ export function useWorkbench(files, { prepare = (_folder) => undefined, ...optio
     async chooseFile(path) {
       const box = ui.code.page.locator(".quick-input-widget .quick-input-box input");
       await expect.poll(() => box.inputValue()).toContain(ui.folder.root);
-      await box.fill(path);
-      await ui.code.page.waitForTimeout(500);
+      // The dialog puts its default path back once it has listed the folder.
+      const typed = async () => {
+        await box.fill(path);
+        await ui.code.page.waitForTimeout(500);
+        return box.inputValue();
+      };
+      await expect.poll(typed, { timeout: 15_000 }).toBe(path);
       await box.press("Enter");
     },
     screenshot: (name) => ui.code.screenshot(join(ROOT, ".scratch", "screenshots", `${name}.png`)),
