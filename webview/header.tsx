@@ -3,6 +3,7 @@ import type { Answer, Card, Tone, ViewStatus } from "../src/extension/protocol";
 import { apply, ask } from "./actions";
 import { Icon, SeverityIcon } from "./icon";
 import { focusTree, inTurn, reveal } from "./navigation";
+import { remediesFor } from "./remedies";
 import { Button } from "./toolkit";
 
 const TONE_ICONS: Record<Tone, string> = { good: "pass-filled", warning: "warning", bad: "error", neutral: "info" };
@@ -15,8 +16,7 @@ export function goTo(path: string): void {
 }
 
 export function Header({ status }: { status: ViewStatus }): JSX.Element {
-  const { card, format, version, size, checksum, game, keyMayHelp, needsKey, canSign, canMigrate, repair, readOnly } =
-    status;
+  const { card, format, version, size, checksum, game, keyMayHelp, needsKey, canSign, canMigrate, readOnly } = status;
   const { entities } = status;
   return (
     <header>
@@ -49,8 +49,17 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
             </>
           )}
           {status.canSetUp && !readOnly && <Link onClick={() => ask("setUp")}>Set Up This Game</Link>}
-          {repair && !readOnly && <Link onClick={() => ask("repair")}>{repair}</Link>}
+          {remediesFor(status).map(([action, label]) => (
+            <Link key={action} onClick={() => ask(action)}>
+              {label}
+            </Link>
+          ))}
         </Verdict>
+        {status.findings.length > 0 && (
+          <Verdict id="slot" answer={{ tone: "warning", words: "Other copies", cause: status.findings.join(" ") }}>
+            <Link onClick={() => ask("copyReport")}>Copy Report</Link>
+          </Verdict>
+        )}
       </div>
       {entities && !readOnly && (
         <p class="states">
@@ -134,7 +143,7 @@ function Problems({ problems }: Pick<ViewStatus, "problems">): JSX.Element | nul
   );
 }
 
-export function Banners({ status: { conflict, readOnly } }: { status: ViewStatus }): JSX.Element {
+export function Banners({ status: { conflict, readOnly, isReported } }: { status: ViewStatus }): JSX.Element {
   return (
     <>
       {conflict && (
@@ -162,6 +171,7 @@ export function Banners({ status: { conflict, readOnly } }: { status: ViewStatus
         <div class="banner" role="status">
           <Icon name="lock" />
           <p>{readOnly}</p>
+          {isReported && <Button onClick={() => ask("install")}>Install into Game…</Button>}
         </div>
       )}
     </>

@@ -1,7 +1,9 @@
 import type { JSX } from "preact";
 import type { ViewStatus } from "../src/extension/protocol";
 import { ask } from "./actions";
+import { Link } from "./header";
 import { Icon } from "./icon";
+import { remediesFor } from "./remedies";
 import { Button, Spinner } from "./toolkit";
 
 export function Opening(): JSX.Element {
@@ -32,20 +34,25 @@ export function Unopened({ status }: { status: ViewStatus }): JSX.Element {
       {problems.map(({ message }) => (
         <p key={message}>{message}</p>
       ))}
+      {status.findings.map((finding) => (
+        <p class="finding" key={finding}>
+          {finding}
+        </p>
+      ))}
       <p class="about">{game.tone === "bad" && `${game.words}. `}The file has not been changed.</p>
       <div class="buttons">
-        {keyMayHelp && <Button onClick={() => ask("enterKey")}>Enter Key…</Button>}
-        {status.repair && <Button onClick={() => ask("repair")}>{status.repair}</Button>}
-        <Button secondary={keyMayHelp || !!status.repair} onClick={() => ask("reopenAsText")}>
-          Reopen as Text
-        </Button>
-        <Button secondary onClick={() => ask("reopenAsHex")}>
-          Reopen as Hex
-        </Button>
-        <Button secondary onClick={() => ask("restore")}>
-          Restore from History…
-        </Button>
+        {remediesFor(status).map(([action, label], index) => (
+          <Button key={action} secondary={index > 0} onClick={() => ask(action)}>
+            {label}
+          </Button>
+        ))}
       </div>
+      <p class="links">
+        <Link onClick={() => ask("copyReport")}>Copy Report</Link>
+        {!status.readOnly && <Link onClick={() => ask("restore")}>Restore from History…</Link>}
+        <Link onClick={() => ask("reopenAsText")}>Reopen as Text</Link>
+        <Link onClick={() => ask("reopenAsHex")}>Reopen as Hex</Link>
+      </p>
     </main>
   );
 }

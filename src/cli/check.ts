@@ -1,28 +1,66 @@
-import { attempt, describeProblem, SaveError } from "../core/problem";
-import { examine, unreadable } from "../core/save/open";
-import { checkValues, type Report, reportOn } from "../core/save/report";
+import { basename, dirname } from "node:path";
+import { describeProblem } from "../core/problem";
+import { type Copy, describeCopy } from "../core/recovery/copy";
+import { fullReport } from "../core/recovery/diagnose";
+import type { Slot } from "../core/recovery/slot";
+import type { Report } from "../core/save/report";
 import { CHECKSUM_WORDS, GAME_WORDS } from "../core/save/words";
-import { collectSaves, mayBeSave } from "../disk/collect";
-import { optionsFor } from "../disk/profiles";
-import { type CommonOptions, EXIT, openOptions, profileFor } from "./context";
-import { printJsonLine, printLine } from "./terminal";
+import { collectSaves, type Found, mayBeSave } from "../disk/collect";
+import { factsAbout } from "../disk/read";
+import type { SaveReader } from "../disk/save-reader";
+import { groupIntoSlots, slotOf, surveySlot } from "../disk/slots";
+import { ticketAbout } from "../disk/ticket";
+import { type CommonOptions, EXIT, readerFor, warnIfUnmatched } from "./context";
+import { print, printJsonLine, printLine } from "./terminal";
 
-export async function check(paths: string[], options: CommonOptions & { json?: boolean }): Promise<number> {
-  const profile = await profileFor(options);
+/** A slot, and those of its files that were asked about. */
+interface Checked {
+  slot: Slot;
+  copies: Copy[];
+  root: string;
+}
+
+export async function check(
+  paths: string[],
+  options: CommonOptions & { json?: boolean; report?: boolean },
+): Promise<number> {
+  const reader = await readerFor(options);
+  const forTicket: Checked[] = [];
   let exitCode: number = EXIT.fine;
   for (const path of paths) {
-    for (const { file, within, read } of collectSaves(path, (file) => mayBeSave(file, profile))) {
-      const bytes = attempt(read);
-      const { save, report: opened } =
-        bytes instanceof SaveError
-          ? unreadable(bytes)
-          : await examine(bytes, within ? optionsFor(file, profile) : openOptions(file, profile, options));
-      const report = save ? reportOn(save, checkValues(save)) : opened;
-      (options.json ? printForPrograms : printForPeople)(file, report);
-      if (hasProblem(report)) exitCode = EXIT.problem;
+    const found = collectSaves(path, (file) => mayBeSave(file, reader.profile));
+    const isWhole = found[0].within !== undefined;
+    if (!isWhole) warnIfUnmatched(path, reader, options);
+    for await (const checked of isWhole ? inFolder(path, found, reader) : [await alone(found[0], reader)]) {
+      if (options.report) forTicket.push(checked);
+      else (options.json ? printForPrograms : printForPeople)(checked);
+      if (checked.copies.some(({ report }) => hasProblem(report))) exitCode = EXIT.problem;
     }
   }
+  if (options.report) print(ticketAbout(forTicket, reader));
   return exitCode;
+}
+
+async function* inFolder(root: string, found: Found[], reader: SaveReader): AsyncGenerator<Checked> {
+  const files = found.map(({ file }) => file);
+  for (const slotFiles of groupIntoSlots(files, reader.profile)) {
+    const slot = await surveySlot(slotFiles, reader, { checksValues: () => true });
+    yield { slot, copies: slot.copies, root };
+  }
+}
+
+/** The backups beside one file are opened only if they matter. */
+async function alone({ file, read }: Found, reader: SaveReader): Promise<Checked> {
+  const slot = await surveySlot(slotOf(file, reader.profile), reader, { checksValues: (each) => each === file });
+  const own = slot.copies.find((copy) => copy.file === file);
+  if (own) return { slot, copies: [own], root: dirname(file) };
+  const reading = await reader.read(file, read);
+  const copy = describeCopy(file, "main", factsAbout(file)?.size ?? 0, fullReport(reading), reading.save);
+  return {
+    slot: slot.copies.length ? slot : { main: file, copies: [copy], findings: [] },
+    copies: [copy],
+    root: dirname(file),
+  };
 }
 
 function hasProblem({ checksum, game, problems }: Report): boolean {
@@ -31,21 +69,35 @@ function hasProblem({ checksum, game, problems }: Report): boolean {
   );
 }
 
-function printForPrograms(file: string, { format, checksum, game, version, problems }: Report): void {
-  printJsonLine({
-    file,
-    format: format?.id ?? null,
-    checksum: checksum.state,
-    game: game.state,
-    version: version ?? null,
-    problems,
-    causes: { checksum: checksum.cause, game: game.cause },
-  });
+function printForPrograms({ slot, copies }: Checked): void {
+  for (const { file, fault, report, differences } of copies) {
+    const { format, checksum, game, version, problems } = report;
+    printJsonLine({
+      file,
+      format: format?.id ?? null,
+      checksum: checksum.state,
+      game: game.state,
+      version: version ?? null,
+      problems,
+      causes: { checksum: checksum.cause, game: game.cause },
+      fault: fault ?? null,
+      differences,
+      slot: { main: slot.main, loads: slot.loads ?? null, findings: slot.findings },
+    });
+  }
 }
 
-function printForPeople(file: string, { format, checksum, game, version, problems }: Report): void {
-  printLine(`${file}: ${format?.title ?? "unknown format"}${version === undefined ? "" : `, version ${version}`}`);
-  printLine(`  ${CHECKSUM_WORDS[checksum.state]}. ${checksum.cause}`);
-  printLine(`  ${GAME_WORDS[game.state]}. ${game.cause}`);
-  for (const problem of problems) printLine(`  ${problem.severity}: ${describeProblem(problem)}`);
+function printForPeople({ slot, copies }: Checked): void {
+  for (const { file, report, differences } of copies) {
+    const { format, checksum, game, version, problems } = report;
+    printLine(`${file}: ${format?.title ?? "unknown format"}${version === undefined ? "" : `, version ${version}`}`);
+    printLine(`  ${CHECKSUM_WORDS[checksum.state]}. ${checksum.cause}`);
+    printLine(`  ${GAME_WORDS[game.state]}. ${game.cause}`);
+    for (const problem of problems) printLine(`  ${problem.severity}: ${describeProblem(problem)}`);
+    if (differences) printLine(`  Changes since ${basename(differences.from)}:`);
+    for (const line of differences?.lines ?? []) printLine(`    ${line}`);
+  }
+  // Of a file with no other copy, all has been said.
+  const isLone = slot.copies.length === 1 && slot.copies[0].role === "main";
+  if (!isLone) for (const finding of slot.findings) printLine(`Slot ${slot.main}: ${finding}`);
 }

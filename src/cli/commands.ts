@@ -4,6 +4,7 @@ import { EXIT, exitCodeFor } from "./context";
 import { say } from "./terminal";
 
 export { check } from "./check";
+export { drill } from "./drill";
 export { encode, patch, resign, set, sign } from "./edit";
 export { convert, entities, reset } from "./entities";
 export { history } from "./history";
@@ -11,6 +12,7 @@ export { init } from "./init";
 export { diff, size } from "./inspect";
 export * from "./migrate";
 export { decode, get } from "./read";
+export { conflict, recover } from "./recover";
 export { repair } from "./repair";
 
 /** In kilobytes: enough for the 1,100 levels that a save may have. */

@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { SaveError, UsageError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
+import { entryFor } from "../core/profile/names";
 import type { Json } from "../core/readable/json";
 import { parseJson, typedText } from "../core/readable/parse";
-import { openSave } from "../core/save/open";
-import type { OpenOptions, Save } from "../core/save/save";
-import { findProfile, loadProfile, optionsFor } from "../disk/profiles";
+import type { Save } from "../core/save/save";
+import { findProfile, loadProfile } from "../disk/profiles";
 import { readBytes } from "../disk/read";
+import { SaveReader } from "../disk/save-reader";
 import { say } from "./terminal";
 
 export interface CommonOptions {
@@ -33,18 +35,24 @@ export function about<Result>(file: string, action: () => Result): Result {
   }
 }
 
-export function openOptions(file: string, profile: Profile | undefined, common: CommonOptions): OpenOptions {
-  const options = optionsFor(file, profile);
-  if (common.profile && !options.entry)
+export async function readerFor(common: CommonOptions): Promise<SaveReader> {
+  return new SaveReader(await profileFor(common));
+}
+
+export function warnIfUnmatched(file: string, { profile }: SaveReader, common: CommonOptions): void {
+  if (common.profile && !entryFor(profile, resolve(file)))
     say(`${file}: No "files" pattern in ${common.profile} matches, so the profile is not used.`);
-  return options;
+}
+
+/** The reader for a file that the user named. */
+export async function readerOf(file: string, common: CommonOptions): Promise<SaveReader> {
+  const reader = await readerFor(common);
+  warnIfUnmatched(file, reader, common);
+  return reader;
 }
 
 export async function openFile(file: string, common: CommonOptions): Promise<Save> {
-  const options = openOptions(file, await profileFor(common), common);
-  return openSave(readBytes(file), options).catch((error) => {
-    throw error instanceof SaveError ? error.inFile(file) : error;
-  });
+  return (await readerOf(file, common)).open(file);
 }
 
 /** Reads a file of readable JSON or a patch; `-` is standard input. */

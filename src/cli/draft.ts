@@ -1,16 +1,14 @@
 import { unwrapMarkedText } from "../core/layers/byte-order-mark";
 import { stepLines } from "../core/migration/declare";
 import { draftStep } from "../core/migration/draft";
-import { SaveError } from "../core/problem";
 import { PROFILE_NAME } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
-import { openSave } from "../core/save/open";
-import type { Save } from "../core/save/save";
 import { declareStep, profileForDrafting } from "../disk/declare-step";
 import { findProfile } from "../disk/profiles";
-import { readBytes, readIfPresent } from "../disk/read";
+import { readIfPresent } from "../disk/read";
 import { replaceFile } from "../disk/replace";
-import { about, type CommonOptions, EXIT, openOptions } from "./context";
+import { SaveReader } from "../disk/save-reader";
+import { about, type CommonOptions, EXIT } from "./context";
 import { printLine, say } from "./terminal";
 
 export async function draft(
@@ -19,12 +17,8 @@ export async function draft(
   options: CommonOptions & { dryRun?: boolean },
 ): Promise<number> {
   const profileFile = options.profile ?? findProfile(".") ?? PROFILE_NAME;
-  const profile = await profileForDrafting(profileFile);
-  const open = (file: string): Promise<Save> =>
-    openSave(readBytes(file), openOptions(file, profile, options)).catch((error) => {
-      throw error instanceof SaveError ? error.inFile(file) : error;
-    });
-  const [old, recent] = [await open(oldFile), await open(newFile)];
+  const reader = new SaveReader(await profileForDrafting(profileFile));
+  const [old, recent] = [await reader.open(oldFile), await reader.open(newFile)];
   const step = about(newFile, () => draftStep(old, recent));
   stepLines(step).forEach(printLine);
   step.findings.forEach(say);

@@ -1,10 +1,11 @@
 import { CommanderError, Option } from "commander";
 import { declareMigrationCommands } from "./migration-commands";
 import { command, FORCE, JSON_LINES, OUTPUT, program, RETYPE } from "./program";
+import { declareRecoveryCommands } from "./recovery-commands";
 
-command("check", "<paths...>", "say whether saves verify and load; takes files, folders and zips").option(
-  ...JSON_LINES,
-);
+command("check", "<paths...>", "say whether saves verify and load; takes files, folders and zips")
+  .option(...JSON_LINES)
+  .addOption(new Option("--report", "print Markdown for a ticket, with no key or home folder in it").conflicts("json"));
 command("decode", "<file>", "print a save as readable JSON");
 command("encode", "<json>", "turn readable JSON into a signed save")
   .requiredOption("--like <file>", "a save whose format to use")
@@ -50,10 +51,7 @@ command("convert", "<file>", "write a save of entities in full, or with only wha
   .addOption(new Option("--to <form>", "the form to write").choices(["full", "changed-only"]).makeOptionMandatory())
   .option(...FORCE)
   .option(...OUTPUT);
-command("repair", "<file>", "convert a save to an encoding that its game can read").option(...OUTPUT);
-command("history", "<file>", "list or restore the versions of a save that Savewright overwrote")
-  .option("--restore <number>", "put this version back")
-  .option(...OUTPUT);
+declareRecoveryCommands();
 
 program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;

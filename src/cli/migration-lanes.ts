@@ -1,7 +1,6 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import { archiveOpener } from "../core/migration/opener";
 import type { Outcome } from "../core/migration/outcome";
 import { previewOf } from "../core/migration/reports";
 import { describeError } from "../core/problem";
@@ -12,7 +11,8 @@ import { type ArchiveHost, type ArchiveOptions, ArchiveRun } from "../disk/archi
 import type { Found } from "../disk/collect";
 import { ProjectFolder } from "../disk/project";
 import { readBytes } from "../disk/read";
-import { type CommonOptions, EXIT, exitCodeFor, openOptions, profileFor } from "./context";
+import { SaveReader } from "../disk/save-reader";
+import { type CommonOptions, EXIT, exitCodeFor, profileFor, warnIfUnmatched } from "./context";
 
 export interface LaneOptions extends ArchiveOptions, CommonOptions {
   allowCommands?: boolean;
@@ -94,11 +94,14 @@ function runLane(
       yield saves[position];
     }
   }
-  const openSave = archiveOpener();
+  const reader = new SaveReader(profile);
   const host: ArchiveHost = {
     signal,
     project: new ProjectFolder(profile?.file, { allowed: options.allowCommands, signal }),
-    open: async ({ file, read }) => openSave(read(), openOptions(file, profile, options)),
+    open({ file, read }) {
+      warnIfUnmatched(file, reader, options);
+      return reader.open(file, read);
+    },
     report: (outcome, error, migrated) =>
       collect(taken.shift() as number, {
         outcome,

@@ -1,16 +1,12 @@
-import { repairFor } from "../core/save/repair";
-import { readBytes } from "../disk/read";
-import { type CommonOptions, EXIT, openFile, openOptions, profileFor } from "./context";
+import { type CommonOptions, EXIT, readerOf } from "./context";
 import { say } from "./terminal";
 import { writeDraft } from "./write";
 
 export async function repair(file: string, options: CommonOptions & { output?: string }): Promise<number> {
-  const bytes = readBytes(file);
-  const offer = await repairFor(bytes, openOptions(file, await profileFor(options), options));
-  if (!offer) {
-    // Throws the reason, if the file has a fault that no repair covers.
-    await openFile(file, options);
-    say(`${file}: Its encoding needs no repair.`);
+  const { bytes, repair: offer, error } = await (await readerOf(file, options)).read(file);
+  if (!offer || !bytes) {
+    if (error) throw error.inFile(file);
+    say(`${file}: Nothing in it can be repaired without loss.`);
     return EXIT.fine;
   }
   const { title, save } = offer;

@@ -8,8 +8,27 @@ export interface Position {
   column?: number;
 }
 
+/** What has befallen a file as a whole. One that comes earlier explains those after it. */
+export const FAULTS = [
+  "empty",
+  "zero-filled",
+  "mangled",
+  "utf-16",
+  "code-page",
+  "bracket",
+  "cut",
+  "extra-bytes",
+  "corrupt",
+  "key",
+  "too-new",
+  "changed",
+  "unsigned",
+] as const;
+export type Fault = (typeof FAULTS)[number];
+
 export interface Problem extends Position {
   severity: Severity;
+  fault?: Fault;
   /** Whole sentences: the cause, then the remedy where there is one. */
   message: string;
 }
@@ -17,6 +36,7 @@ export interface Problem extends Position {
 /** A failure that a person can act on. Whoever knows the file's name adds it with `inFile`. */
 export class SaveError extends Error {
   file?: string;
+  fault?: Fault;
 
   constructor(
     readonly reason: string,
@@ -27,7 +47,12 @@ export class SaveError extends Error {
   }
 
   get problem(): Problem {
-    return { severity: "error", message: this.message, ...this.position };
+    return { severity: "error", message: this.message, ...this.position, ...(this.fault && { fault: this.fault }) };
+  }
+
+  of(fault: Fault): this {
+    this.fault = fault;
+    return this;
   }
 
   inFile(file: string): this {

@@ -1,12 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { MAX_BYTES, tooLarge } from "../core/limits";
 import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { entryFor, looksLikeSave, originalName } from "../core/profile/names";
 import { diskError } from "./errors";
-import { readBytes } from "./read";
+import { factsAbout, readBytes } from "./read";
 import { isSidecarName } from "./sidecars";
-import { isZip, zipEntries } from "./zip";
+import { zipAlong } from "./zip";
 
 /** A save that was named, or found in a folder or zip. */
 export interface Found {
@@ -26,9 +27,7 @@ export function mayBeSave(file: string, profile: Profile | undefined): boolean {
 
 /** The saves at `path`: the file itself, or the `wanted` ones of a folder or zip. One that cannot be listed comes back as a save whose `read` throws. */
 export function collectSaves(path: string, wanted: (file: string) => boolean): Found[] {
-  const isCandidate = (file: string): boolean =>
-    !NOT_SAVES.test(basename(file)) && !isSidecarName(file) && wanted(file);
-  const found = attempt(() => list(path, isCandidate));
+  const found = attempt(() => listFiles(path, wanted));
   if (!(found instanceof SaveError) && found.length) return found;
   const error =
     found instanceof SaveError
@@ -40,31 +39,50 @@ export function collectSaves(path: string, wanted: (file: string) => boolean): F
   return [{ file: path, read }];
 }
 
-function list(path: string, isCandidate: (file: string) => boolean): Found[] {
+/** The file at `path`, or those of a folder or zip that are `wanted` and could be saves at all. */
+export function listFiles(path: string, wanted?: (file: string) => boolean): Found[] {
+  const isCandidate = (file: string): boolean =>
+    !NOT_SAVES.test(basename(file)) && !isSidecarName(file) && (wanted?.(file) ?? true);
   try {
-    if (statSync(path).isDirectory()) {
-      return [...filesIn(path, "")]
-        .map((within) => ({ file: join(path, within), within, read: () => readBytes(join(path, within)) }))
-        .filter(({ file }) => isCandidate(file));
-    }
+    const inZip = zipAlong(path);
+    const isFolder = inZip ? !inZip.zip.files.has(inZip.name) : statSync(path).isDirectory();
+    if (!isFolder) return [{ file: path, inZip: !!inZip, read: () => readBytes(path) }];
+    const found = (
+      inZip ? inZip.zip.under(inZip.name).filter((name) => !isSkipped(dirname(name))) : [...filesIn(path, "")]
+    )
+      .sort(byName)
+      .map((within) => ({
+        file: join(path, within),
+        within,
+        inZip: !!inZip,
+        read: () => readBytes(join(path, within)),
+      }))
+      .filter(({ file }) => isCandidate(file));
+    if (inZip && wanted && found.reduce((sum, { file }) => sum + (factsAbout(file)?.size ?? 0), 0) > MAX_BYTES)
+      throw tooLarge();
+    return found;
   } catch (error) {
     throw diskError(error, path, "it cannot be read");
   }
-  if (!isZip(path)) return [{ file: path, read: () => readBytes(path) }];
-  return zipEntries(readBytes(path), isCandidate).map(({ name, read }) => ({
-    file: `${path}/${name}`,
-    within: name,
-    inZip: true,
-    read,
-  }));
 }
 
+let collator: Intl.Collator | undefined;
+
+function byName(a: string, b: string): number {
+  // Made when first needed, since that takes longer than opening a small save.
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}
+
+/** Tools' folders, and the caches that engines keep beside a game's saves. */
+const isSkipped = (folder: string): boolean =>
+  /(^|[\\/])(\.[^\\/]|(node_modules|__MACOSX|shader_cache|vulkan|objectdb_snapshots|Analytics)($|[\\/]))/.test(folder);
+
 function* filesIn(root: string, folder: string): Generator<string> {
-  const entries = readdirSync(join(root, folder), { withFileTypes: true });
-  for (const entry of entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
     const within = join(folder, entry.name);
     if (!entry.isDirectory()) {
-      if (statSync(join(root, within), { throwIfNoEntry: false })?.isFile()) yield within;
-    } else if (!entry.name.startsWith(".") && entry.name !== "node_modules") yield* filesIn(root, within);
+      if (entry.isFile() || factsAbout(join(root, within))) yield within;
+    } else if (!isSkipped(entry.name)) yield* filesIn(root, within);
   }
 }

@@ -2,7 +2,7 @@ import { SaveError } from "../core/problem";
 
 const CAUSES: Record<string, [cause: string, remedy: string]> = {
   ENOENT: ["there is no such file or folder", "Check the path"],
-  ENOTDIR: ["part of the path is not a folder", "Check the path"],
+  ENOTDIR: ["part of the path is a zip or another file, and not a folder", "Use a path in a real folder"],
   EISDIR: ["this is a folder", "Name a file in it"],
   EACCES: ["permission is denied", "Check that the file and its folder are not read-only"],
   EPERM: ["the file is locked or read-only", "Close the game or whatever has it open, and try again"],
@@ -32,7 +32,7 @@ export async function ifPresent<Result>(action: Promise<Result>): Promise<Result
   try {
     return await action;
   } catch (error) {
-    if (errorCode(error) === "ENOENT") return undefined;
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
 }

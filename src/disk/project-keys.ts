@@ -17,7 +17,7 @@ const FIELD =
 const [MAX_FILE_BYTES, MAX_KEYS] = [50_000_000, 20];
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
-function scalarOf(yaml: string): string {
+export function scalarOf(yaml: string): string {
   if (/^'.*'$/.test(yaml)) return yaml.slice(1, -1).replaceAll("''", "'");
   if (!/^".*"$/.test(yaml)) return yaml;
   return yaml

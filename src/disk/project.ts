@@ -70,11 +70,26 @@ export class ProjectFolder implements Project {
     });
   }
 
+  /** Runs a command on files that are in place already, with the key of `save`. Gives the last lines of its output. */
+  start(command: CommandLine, save: Save, files: Record<string, string>, seconds = DEFAULT_SECONDS): Promise<string[]> {
+    const [program, ...args] = command;
+    const { key, checksumKey } = save.options;
+    return runCommand({
+      program,
+      args: args.map((argument) => argument.replace(/\{(in|out)\}/g, (whole, which) => files[which] ?? whole)),
+      folder: this.folder,
+      seconds,
+      environment: { ...process.env, ...(key && { [save.format.key?.env ?? "SAVEWRIGHT_KEY"]: key }) },
+      secrets: [key, checksumKey],
+      signal: this.permission.signal,
+    });
+  }
+
   /** `finish` gets the file that the command should have written, which is its input if it takes no {out}. */
   private async run<Result>(
     command: CommandLine,
     save: Save,
-    seconds = DEFAULT_SECONDS,
+    seconds: number | undefined,
     finish: (file: string, output: string[]) => Promise<Result>,
   ): Promise<Result> {
     const temporary = await mkdtemp(join(tmpdir(), "savewright-"));
@@ -83,18 +98,8 @@ export class ProjectFolder implements Project {
       const name = basename(save.options.sidecars?.owner ?? "save");
       const files = { in: join(temporary, "in", name), out: join(temporary, "out", name) };
       await Promise.all([storeSave(files.in, undefined, save), mkdir(dirname(files.out))]);
-      const [program, ...args] = command;
-      const { key, checksumKey } = save.options;
-      const output = await runCommand({
-        program,
-        args: args.map((argument) => argument.replace(/\{(in|out)\}/g, (_, which: "in" | "out") => files[which])),
-        folder: this.folder,
-        seconds,
-        environment: { ...process.env, ...(key && { [save.format.key?.env ?? "SAVEWRIGHT_KEY"]: key }) },
-        secrets: [key, checksumKey],
-        signal: this.permission.signal,
-      });
-      return await finish(args.some((argument) => argument.includes("{out}")) ? files.out : files.in, output);
+      const output = await this.start(command, save, files, seconds);
+      return await finish(command.some((argument) => argument.includes("{out}")) ? files.out : files.in, output);
     } finally {
       await rm(temporary, { recursive: true, force: true, maxRetries: 3 });
     }

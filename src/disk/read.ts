@@ -3,10 +3,13 @@ import { basename, dirname, join } from "node:path";
 import { MAX_BYTES, tooLarge } from "../core/limits";
 import { originalName } from "../core/profile/names";
 import { diskError, errorCode } from "./errors";
+import { isZip, zipAlong } from "./zip";
 
 /** Undefined if there is no such file. */
 export function readIfPresent(file: string): Buffer | undefined {
   try {
+    const inZip = isZip(file) ? undefined : zipAlong(file);
+    if (inZip) return inZip.zip.read(inZip.name);
     if (statSync(file).size > MAX_BYTES) throw tooLarge();
     return readFileSync(file);
   } catch (error) {
@@ -21,16 +24,32 @@ export function readBytes(file: string): Buffer {
   return bytes;
 }
 
+/** A file's size, and a stamp that changes when it does. Undefined unless it is an ordinary file. */
+export function factsAbout(file: string): { size: number; stamp: string } | undefined {
+  try {
+    const inZip = zipAlong(file);
+    const packed = inZip?.zip.files.get(inZip.name);
+    if (inZip) return packed && { size: packed.size, stamp: inZip.stamp };
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() ? { size: stats.size, stamp: `${stats.ino} ${stats.size} ${stats.ctimeMs}` } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Listing a folder of thousands again for each of its saves would take longer than opening them. */
 const WORTH_KEEPING = 200;
-let listing: { folder: string; changed: number; names: string[] } | undefined;
+let listing: { folder: string; changed: number | string; names: string[] } | undefined;
 
 /** Empty if the folder cannot be listed. */
 export function namesIn(folder: string): string[] {
   try {
-    const changed = statSync(folder).mtimeMs;
-    if (listing?.folder !== folder || listing.changed !== changed || listing.names.length < WORTH_KEEPING)
-      listing = { folder, changed, names: readdirSync(folder) };
+    const inZip = zipAlong(folder);
+    const changed = inZip?.stamp ?? statSync(folder).mtimeMs;
+    if (listing?.folder !== folder || listing.changed !== changed || listing.names.length < WORTH_KEEPING) {
+      const names = inZip?.zip.under(inZip.name).filter((name) => !name.includes("/")) ?? readdirSync(folder);
+      listing = { folder, changed, names };
+    }
     return listing.names;
   } catch {
     return [];

@@ -7,6 +7,7 @@ import { writeDurably } from "./durable";
 import { diskError, ifPresent } from "./errors";
 import { History, savewrightHome } from "./history";
 import { readIfPresent } from "./read";
+import { rotationFor } from "./rotation";
 import { sidecarPath } from "./sidecars";
 
 /** The file is not what the writer last saw, so writing would lose someone else's work. */
@@ -79,16 +80,34 @@ export async function replaceFile(
   await write();
 }
 
-/** Writes a drafted save to `file`, which must still hold `expected`, and its sidecar with it. */
-export async function storeSave(file: string, expected: Buffer | undefined, save: Save): Promise<void> {
+/** Takes a file away, into history. */
+export async function retireFile(file: string, history = new History()): Promise<void> {
+  try {
+    const [target, bytes] = [await realPathOf(file), readIfPresent(file)];
+    if (bytes) await history.keep(target, bytes).then(() => rm(file));
+  } catch (error) {
+    throw unwritable(error, file);
+  }
+}
+
+/** Writes a drafted save to `file`, which must still hold `expected`, with its sidecar and any backups that its profile asks for. */
+export async function storeSave(
+  file: string,
+  expected: Buffer | undefined,
+  save: Save,
+  { rotates = true } = {},
+): Promise<void> {
   const { sidecar } = save.seal;
-  if (!sidecar) return replaceFile(file, expected, save.bytes);
-  const companion = sidecarPath(file, sidecar.pattern);
-  await checkOwnSidecar(file, companion, sidecar.pattern, save.options.sidecars?.owner);
-  const [history, old] = [new History(), readIfPresent(companion)];
+  const history = new History();
+  const companion = sidecar && sidecarPath(file, sidecar.pattern);
+  if (sidecar && companion) await checkOwnSidecar(file, companion, sidecar.pattern, save.options.sidecars?.owner);
+  const old = companion ? readIfPresent(companion) : undefined;
   const writeSave = await prepare(file, expected, save.bytes, history);
-  const writeSidecar = await prepare(companion, old, sidecar.contentFor(old), history);
+  const writeSidecar = sidecar && companion && (await prepare(companion, old, sidecar.contentFor(old), history));
+  for (const [backup, current, next] of rotates && expected ? await rotationFor(file, expected, save) : [])
+    await replaceFile(backup, current, next, history);
   await writeSave();
+  if (!writeSidecar) return;
   await writeSidecar().catch(async (error) => {
     // The new save beside the old digest would be refused.
     await (expected ? replaceFile(file, save.bytes, expected, history) : rm(file));

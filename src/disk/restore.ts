@@ -1,23 +1,30 @@
 import { attempt, SaveError } from "../core/problem";
-import { examine } from "../core/save/open";
-import { type OpenOptions, openAs } from "../core/save/save";
+import { openAs, type Save } from "../core/save/save";
 import { draftOf } from "../core/save/write";
 import type { Version } from "./history";
-import { optionsFor } from "./profiles";
 import { readBytes, readIfPresent } from "./read";
 import { replaceFile, storeSave } from "./replace";
+import type { SaveReader } from "./save-reader";
 
-/** Writes a version from history to `file`. What the file held goes to history in turn. */
-export async function restoreVersion(
+/**
+ * Puts the bytes of a save in `file` as they are, and leaves the game's backups alone. `known` is those bytes opened,
+ * if the caller has them. What the file held goes to history.
+ */
+export async function placeBytes(
   file: string,
-  version: Version,
-  options: OpenOptions = optionsFor(file, undefined),
+  expected: Buffer | undefined,
+  bytes: Buffer,
+  reader: SaveReader,
+  known?: Save,
 ): Promise<void> {
-  const [current, bytes] = [readIfPresent(file), readBytes(version.file)];
-  const { save } = current ? await examine(current, options) : {};
-  if (!save?.seal.sidecar || !save.seal.sign) return replaceFile(file, current, bytes);
+  const signed = known?.seal.sidecar ? known : expected && (await reader.read(file, () => expected)).save;
+  if (!signed?.seal.sidecar || !signed.seal.sign) return replaceFile(file, expected, bytes);
   // Its digest is in another file, which may serve other slots too, so that is signed again rather than put back.
-  const old = attempt(() => openAs(save.format, bytes, options));
-  if (old instanceof SaveError) return replaceFile(file, current, bytes);
-  return storeSave(file, current, { ...draftOf(old, old.root, true).save, bytes });
+  const old = attempt(() => openAs(signed.format, bytes, signed.options));
+  if (old instanceof SaveError) return replaceFile(file, expected, bytes);
+  return storeSave(file, expected, { ...draftOf(old, old.root, true).save, bytes }, { rotates: false });
+}
+
+export function restoreVersion(file: string, version: Version, reader: SaveReader): Promise<void> {
+  return placeBytes(file, readIfPresent(file), readBytes(version.file), reader);
 }

@@ -9,6 +9,8 @@ export class CommandFailed extends SaveError {
     remedy: string,
     /** The last lines that it printed. */
     readonly output: string[],
+    /** Left out if it was stopped, or crashed. */
+    readonly exitCode?: number,
   ) {
     super(reason, remedy);
   }
@@ -89,7 +91,7 @@ export function runCommand({
         .filter(Boolean)
         .slice(-KEPT.lines);
       const failure = (cause: string, remedy: string): void =>
-        fail(new CommandFailed(`the command ${program} ${cause}`, remedy, output));
+        fail(new CommandFailed(`the command ${program} ${cause}`, remedy, output, code ?? undefined));
       if (signal?.aborted) fail(signal.reason);
       else if (isLate) failure(`ran for longer than the limit of ${seconds} s`, 'Make it quit, or raise "timeout"');
       else if (code === 0) succeed(output);

@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
 import type { Sidecars } from "../core/checksum/slot";
 import { attempt, SaveError } from "../core/problem";
 import { isBackup } from "../core/profile/names";
-import { namesIn, readIfPresent } from "./read";
+import { factsAbout, namesIn, readIfPresent } from "./read";
 
 const WORD =
   "(sha-?(1|256|384|512)?(sums?)?|md5(sum)?|crc(32)?|hash(es)?|hsh|(check)?sums?|check|chk|sig(nature)?|h?mac|digest|integrity)";
@@ -44,10 +43,7 @@ export function sidecarsOf(save: string): Sidecars {
     const bytes = attempt(() => readIfPresent(sidecarPath(save, pattern)));
     return bytes instanceof SaveError ? undefined : bytes;
   };
-  const isSmall = (name: string): boolean => {
-    const stats = statSync(join(dirname(save), name), { throwIfNoEntry: false });
-    return !!stats?.isFile() && stats.size <= MAX_SIZE;
-  };
+  const isSmall = (name: string): boolean => (factsAbout(join(dirname(save), name))?.size ?? Infinity) <= MAX_SIZE;
   const parts = placeholders(save);
   return {
     owner: save,

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { fenced, printable } from "../core/readable/format";
 import type { Compared } from "../session/jobs";
 import type { Source } from "../session/source";
 import { inform, nameOf } from "./messages";
@@ -9,6 +10,8 @@ import { runJob } from "./workers";
 export interface Side {
   label: string;
   source: Source;
+  /** Lines for the top of its text. */
+  remarks?: string[];
 }
 
 interface Shown {
@@ -36,11 +39,10 @@ export class Comparisons implements vscode.TextDocumentContentProvider {
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    const compared = this.shown.get(uri.authority)?.compared;
-    return (
-      compared?.[uri.query === "left" ? "left" : "right"] ??
-      "// Comparisons are not kept across restarts. Run the command again.\n"
-    );
+    const { compared, sides } = this.shown.get(uri.authority) ?? {};
+    if (!compared || !sides) return "// Comparisons are not kept across restarts. Run the command again.\n";
+    const [text, { remarks = [] }] = uri.query === "left" ? [compared.left, sides[0]] : [compared.right, sides[1]];
+    return remarks.map((remark) => `// ${printable(remark)}\n`).join("") + text;
   }
 
   async show(left: Side, right: Side): Promise<void> {
@@ -80,10 +82,7 @@ export class Comparisons implements vscode.TextDocumentContentProvider {
     const shown = this.shown.get(vscode.window.activeTextEditor?.document.uri.authority ?? "");
     if (!shown) throw new Error("No comparison is open. Run Savewright: Compare With… first.");
     const lines = [`${shown.sides[0].label} → ${shown.sides[1].label}`, ...shown.compared.changes];
-    // Longer than any run of backticks in the saves' text, which would otherwise end the block.
-    const longest = Math.max(2, ...(lines.join("").match(/`+/g) ?? []).map((run) => run.length));
-    const fence = "`".repeat(longest + 1);
-    await vscode.env.clipboard.writeText([`${fence}text`, ...lines, fence, ""].join("\n"));
+    await vscode.env.clipboard.writeText(fenced(lines));
     inform("The list of changes is on the clipboard.");
   }
 }

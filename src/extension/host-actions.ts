@@ -9,6 +9,9 @@ import { applyScenario, saveScenario } from "./commands/scenarios";
 import { answered } from "./messages";
 import type { OpenSave } from "./open-save";
 import type { EditResult, HostAction } from "./protocol";
+import { installIntoGame } from "./recovery/install";
+import { copyReport, recover } from "./recovery/recover";
+import { salvage } from "./recovery/salvage";
 import { writeSave } from "./saving";
 import type { Services } from "./services";
 import { editAsJson } from "./text/file-system";
@@ -65,6 +68,10 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
   saveScenario: done(({ save }) => saveScenario(save)),
   applyScenario: ({ save }) => applyScenario(save),
   restore: done((request) => restoreFromHistory(request, request.save.uri)),
+  recover: done((request) => recover(request, request.save.uri)),
+  salvage: done((request) => salvage(request, request.save.uri)),
+  install: done((request) => installIntoGame(request, request.save.uri)),
+  copyReport: done((request) => copyReport(request, request.save.uri)),
   reopenAsText: done((request) => reopen(request, "default")),
   reopenAsHex: done((request) =>
     vscode.extensions.getExtension(HEX_EDITOR.extension)

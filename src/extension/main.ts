@@ -4,20 +4,37 @@ import { Comparisons } from "./comparisons";
 import { SaveEditor } from "./editor";
 import { KeyRing } from "./keys";
 import { ArchiveTests } from "./migration/archive-tests";
-import { reports } from "./migration/reports";
 import { registerProfileDiagnostics } from "./profile-diagnostics";
+import { Recorder } from "./recovery/recorder";
+import { reports } from "./reports";
 import { Saves } from "./saves";
+import { Library } from "./saves-view/library";
+import { registerReportFiles } from "./saves-view/report-files";
+import { SavesTree } from "./saves-view/tree";
 import { registerFeedback } from "./text/feedback";
 import { ReadableFiles } from "./text/file-system";
 import { registerLanguage } from "./text/language";
 import { VIEW_TYPE } from "./uris";
+import { stopPrograms } from "./workers";
 
-/** Only registers: no worker starts and no file is read until a save, the profile or the Test Explorer is opened. */
+/** Only registers: no worker starts and no file is read until a save, the profile, the Saves view or the Test Explorer is opened. */
 export function activate(context: vscode.ExtensionContext): void {
-  const services = { context, saves: new Saves(new KeyRing(context.secrets)), comparisons: new Comparisons() };
+  const keyRing = new KeyRing(context.secrets);
+  const library = new Library(context.workspaceState, keyRing);
+  const services = {
+    context,
+    saves: new Saves(keyRing),
+    comparisons: new Comparisons(),
+    library,
+    recorder: new Recorder(),
+  };
   const [editor, files] = [new SaveEditor(services), new ReadableFiles(services)];
   context.subscriptions.push(
     services.saves,
+    services.recorder,
+    library,
+    ...new SavesTree(services).register(),
+    registerReportFiles(library),
     vscode.window.registerCustomEditorProvider(VIEW_TYPE, editor),
     ...services.comparisons.register(),
     ...files.register(),
@@ -29,3 +46,5 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerCommands(services, editor, files),
   );
 }
+
+export const deactivate = stopPrograms;

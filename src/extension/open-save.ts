@@ -5,6 +5,7 @@ import { type KeyRing, workspacePaths } from "./keys";
 import { nameOf, showFailure } from "./messages";
 import { sourceFor } from "./project";
 import type { Edit, EditResult, Status, ViewStatus } from "./protocol";
+import { REPORT_SCHEME } from "./uris";
 import { type Remote, startWorker, withProgress } from "./workers";
 
 /** A game writes in several steps, and only the last is worth looking at. */
@@ -56,10 +57,13 @@ export class OpenSave {
 
   /** Undefined until the save has been opened. */
   get status(): ViewStatus | undefined {
-    const readOnly = !this.isWritable
-      ? "This is not a file on disk, so it is read-only. Use Save As to make a copy."
-      : this.dirtyText && "The JSON view has unsaved changes, so the tree is read-only. Save or revert them there.";
-    return this.latest && { ...this.latest, name: this.name, readOnly, baseline: this.baseline };
+    const isReported = this.uri.scheme === REPORT_SCHEME;
+    const readOnly = isReported
+      ? "This save is part of a bug report, so it is read-only."
+      : !this.isWritable
+        ? "This is not a file on disk, so it is read-only. Use Save As to make a copy."
+        : this.dirtyText && "The JSON view has unsaved changes, so the tree is read-only. Save or revert them there.";
+    return this.latest && { ...this.latest, name: this.name, readOnly, isReported, baseline: this.baseline };
   }
 
   announce(): void {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { findProfile } from "../disk/profiles";
 import type { NamedKey, Source } from "../session/source";
-import { asFile } from "./uris";
+import { asFile, isOnDisk } from "./uris";
 
 /** The workspace's folders, the one that holds `uri` first. */
 function foldersFor(uri: vscode.Uri | undefined): string[] {
@@ -28,6 +28,6 @@ export function projectFolder(uri: vscode.Uri | undefined): string {
 
 /** A worker reads real files itself; anything else, such as a version in git, is read here. */
 export async function sourceFor(uri: vscode.Uri, keys: NamedKey[]): Promise<Source> {
-  const bytes = uri.scheme === "file" ? undefined : await vscode.workspace.fs.readFile(uri);
+  const bytes = isOnDisk(uri) ? undefined : await vscode.workspace.fs.readFile(uri);
   return { file: uri.fsPath, bytes, profileFile: profileFor(uri), keys };
 }

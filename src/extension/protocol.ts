@@ -6,6 +6,8 @@ export interface ViewStatus extends Status {
   name: string;
   /** Why the tree cannot be edited just now. */
   readOnly?: string;
+  /** It is in a bug report, from which it can be installed. */
+  isReported: boolean;
   /** The save that sizes are compared with. */
   baseline?: string;
 }
@@ -30,6 +32,10 @@ export type HostAction =
   | "saveScenario"
   | "applyScenario"
   | "restore"
+  | "recover"
+  | "salvage"
+  | "install"
+  | "copyReport"
   | "reopenAsText"
   | "reopenAsHex"
   | "close"

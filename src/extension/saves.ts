@@ -48,6 +48,13 @@ export class Saves {
     return this.find(uri)?.source() ?? sourceFor(uri, await this.keyRing.all());
   }
 
+  /** Throws if replacing the file would leave edits that belong to its old content. */
+  checkSaved(uri: vscode.Uri): void {
+    const open = this.find(uri);
+    if (open?.status?.isDirty || open?.dirtyText)
+      throw new Error(`${open.name} has unsaved changes. Save or revert them first.`);
+  }
+
   reinterpretAll(): void {
     for (const { save } of this.open.values()) save.exclusively(() => save.reinterpret()).catch(showFailure);
   }

@@ -3,6 +3,8 @@ import * as vscode from "vscode";
 export const VIEW_TYPE = "savewright.save";
 export const TEXT_SCHEME = "savewright";
 export const COMPARE_SCHEME = "savewright-compare";
+/** A file in a bug report, read-only. Its path is the real one, and may lead into a zip. */
+export const REPORT_SCHEME = "savewright-bug-report";
 export const LANGUAGE = "savewright-json";
 /** Gives a view its language, and keeps our own editor from claiming it. */
 export const READABLE_ENDING = ".readable.json";
@@ -11,6 +13,13 @@ export const READABLE_ENDING = ".readable.json";
 export function asFile(uri: vscode.Uri): vscode.Uri {
   return vscode.Uri.file(uri.fsPath);
 }
+
+/** A worker can read it by its path. */
+export const isOnDisk = ({ scheme }: vscode.Uri): boolean => scheme === "file" || scheme === REPORT_SCHEME;
+
+/** Another file in the same place: in a bug report if `uri` is. */
+export const sibling = (uri: vscode.Uri, file: string): vscode.Uri =>
+  vscode.Uri.file(file).with({ scheme: uri.scheme });
 
 /** The text view of the value at `path` in `save`. */
 export function textUri(save: vscode.Uri, path: string): vscode.Uri {

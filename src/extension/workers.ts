@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
@@ -7,9 +8,17 @@ import type { WorkerApi, WorkerEvents } from "../session/worker";
 
 export type Remote = BirpcReturn<WorkerApi, WorkerEvents>;
 
-export function startWorker(events: WorkerEvents = { changed: () => undefined }): { remote: Remote; stop(): void } {
+const running = new Set<Remote>();
+
+/** A program that a worker has started would outlive the window. A worker that is busy has started none. */
+export async function stopPrograms(): Promise<void> {
+  await Promise.race([Promise.allSettled([...running].map((remote) => remote.stop())), delay(500)]);
+}
+
+export function startWorker(handlers: Partial<WorkerEvents> = {}): { remote: Remote; stop(): void } {
   // Reading readable JSON takes several calls for each of up to 1,100 levels.
   const worker = new Worker(join(__dirname, "worker.js"), { resourceLimits: { stackSizeMb: 16 } });
+  const events: WorkerEvents = { changed: () => undefined, recorded: () => undefined, ...handlers };
   const remote = createBirpc<WorkerApi, WorkerEvents>(events, {
     post: (message) => worker.postMessage(message),
     on: (listener) => void worker.on("message", listener),
@@ -22,9 +31,11 @@ export function startWorker(events: WorkerEvents = { changed: () => undefined })
       new Error(`Savewright stopped working on this save: ${error.message}. The file is as it was; open it again.`),
     ),
   );
+  running.add(remote);
   return {
     remote,
     stop() {
+      running.delete(remote);
       remote.$close(new vscode.CancellationError());
       void worker.terminate();
     },
@@ -56,4 +67,16 @@ export async function runJob<Result>(
   } finally {
     stop();
   }
+}
+
+/** Cancel must end the command and remove its copies, which ending the worker would not. */
+export async function stoppable<Result>(title: string, work: Promise<Result>, remote: Remote): Promise<Result> {
+  let isCancelled = false;
+  const cancel = (): void => {
+    isCancelled = true;
+    void remote.stop();
+  };
+  return withProgress(title, work, cancel).finally(() => {
+    if (isCancelled) throw new vscode.CancellationError();
+  });
 }

@@ -8,7 +8,7 @@ import { type ArchiveOptions, ArchiveRun, archivedSaves } from "../disk/archive"
 import type { Found } from "../disk/collect";
 import { loadProfile } from "../disk/profiles";
 import { ProjectFolder } from "../disk/project";
-import { openWithKeys } from "./keyed";
+import { SaveReader } from "../disk/save-reader";
 import type { NamedKey } from "./source";
 
 export interface Archive {
@@ -54,7 +54,8 @@ export function archiveJobs(signal: AbortSignal) {
     },
 
     migrateArchive({ files, keys, allowed, ...options }: ArchiveRequest): Promise<void> {
-      const open = (found: Found): Promise<Save> => openWithKeys(found.file, found.read(), profile, keys);
+      const reader = new SaveReader(profile, keys);
+      const open = (found: Found): Promise<Save> => reader.open(found.file, found.read);
       const project = new ProjectFolder(profile.file, { allowed, signal });
       const report = (outcome: Outcome): void => void finished.push(outcome);
       return new ArchiveRun(options, { project, open, report, signal }).migrate(chosen(files));

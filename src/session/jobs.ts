@@ -1,12 +1,16 @@
-import { comparisonOf, describeChange, visibleChanges } from "../core/insight/compare";
+import { comparisonOf, listChanges } from "../core/insight/compare";
 import { sideBySide } from "../core/insight/side-by-side";
-import { formatJson, printable } from "../core/readable/format";
+import { formatJson } from "../core/readable/format";
 import type { Version } from "../disk/history";
 import { keysInProject } from "../disk/project-keys";
 import { restoreVersion } from "../disk/restore";
 import { setUpGame } from "../disk/set-up";
+import { archiveJobs } from "./archive-jobs";
 import { migrationJobs } from "./migration-jobs";
-import { load, loadSave, type NamedKey, type Source } from "./source";
+import { profileJobs } from "./profile-jobs";
+import { recoveryJobs } from "./recovery-jobs";
+import { load, loadSave, type NamedKey, readerFor, type Source } from "./source";
+import { viewJobs } from "./view-jobs";
 
 export interface Compared {
   left: string;
@@ -19,25 +23,30 @@ const FOLD_ABOVE_BYTES = 500_000;
 const MAX_LISTED_CHANGES = 500;
 
 /** Work on whole files, in a worker of its own so that Cancel can simply end it. */
-export function jobsApi() {
+export function jobsApi(onRecorded: () => void) {
+  const stopping = new AbortController();
   return {
+    ...migrationJobs(stopping.signal),
+    ...archiveJobs(stopping.signal),
+    ...recoveryJobs(stopping.signal, onRecorded),
+    ...viewJobs(),
+    ...profileJobs(),
+
+    /** Ends a command or a recording in good order, which ending the worker would not. */
+    stop: (): void => stopping.abort(),
+
     async compare(left: Source, right: Source, hideVolatile: boolean): Promise<Compared> {
       const [before, after] = [await loadSave(left), await loadSave(right)];
       const comparison = comparisonOf(before, after, hideVolatile);
-      const changes: string[] = [];
-      for (const change of visibleChanges(comparison)) {
-        if (changes.push(printable(describeChange(change, comparison.after))) > MAX_LISTED_CHANGES) break;
-      }
-      if (changes.length > MAX_LISTED_CHANGES) changes[MAX_LISTED_CHANGES] = "… and more";
+      const changes = listChanges(comparison, MAX_LISTED_CHANGES);
       const texts = sideBySide(comparison, Math.max(before.bytes.length, after.bytes.length) > FOLD_ABOVE_BYTES).map(
         formatJson,
       );
       return { left: texts[0], right: texts[1], changes };
     },
 
-    ...migrationJobs(),
     async restoreVersion(source: Source, version: Version): Promise<void> {
-      await restoreVersion(source.file, version, (await load(source)).save?.options);
+      await restoreVersion(source.file, version, await readerFor(source));
     },
     projectKeys: (folders: string[]): NamedKey[] => folders.flatMap(keysInProject),
 

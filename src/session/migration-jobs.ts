@@ -10,14 +10,12 @@ import { printable } from "../core/readable/format";
 import type { Save } from "../core/save/save";
 import { declareStep, profileForDrafting } from "../disk/declare-step";
 import { ProjectFolder } from "../disk/project";
-import { readBytes, readIfPresent } from "../disk/read";
+import { readIfPresent } from "../disk/read";
 import { storeSave } from "../disk/replace";
 import { CommandFailed } from "../disk/run-command";
-import { archiveJobs } from "./archive-jobs";
-import { asBuffer, ofKind } from "./channel";
-import { openWithKeys } from "./keyed";
-import { profileJobs } from "./profile-jobs";
-import { loadSave, type Source } from "./source";
+import { SaveReader } from "../disk/save-reader";
+import { ofKind } from "./channel";
+import { contentOf, loadSave, type Source } from "./source";
 
 export interface Route {
   from: Version;
@@ -43,8 +41,8 @@ export interface Stopped {
 
 const MAX_CONCERNS = 20;
 
-export function migrationJobs() {
-  const stopping = new AbortController();
+/** `signal` stops a command that is running. */
+export function migrationJobs(signal: AbortSignal) {
   let opened: { source: Source; save: Save; goal: Goal };
   let result: { target: string; existing?: Buffer; save: Save };
   const aboutSource = (error: unknown): unknown => {
@@ -69,7 +67,7 @@ export function migrationJobs() {
 
     async prepareMigration(allowed: CommandLine[]): Promise<Prepared | Stopped> {
       const { source, save, goal } = opened;
-      const project = new ProjectFolder(source.profileFile, { allowed, signal: stopping.signal });
+      const project = new ProjectFolder(source.profileFile, { allowed, signal });
       try {
         const migrated = await migrate(save, goal, project);
         if (migrated.broken.length)
@@ -85,21 +83,15 @@ export function migrationJobs() {
 
     writeMigration: (): Promise<void> => storeSave(result.target, result.existing, result.save),
 
-    /** Ends a command that is running, which ending the worker would leave behind. */
-    stopMigration: (): void => stopping.abort(),
-
     /** The profile's text with a step from `old`: drafted if there is a `recent` save, else empty. */
     async declareStep(profileFile: string, text: string, old: Source, recent?: Source) {
       const profile = await profileForDrafting(profileFile);
-      const open = ({ file, bytes, keys }: Source): Promise<Save> =>
-        openWithKeys(file, bytes ? asBuffer(bytes) : readBytes(file), profile, keys);
+      const open = (source: Source): Promise<Save> =>
+        new SaveReader(profile, source.keys).open(source.file, contentOf(source));
       const save = await open(old);
       const step = recent ? draftStep(save, await open(recent)) : emptyStep(save);
       return { ...(await declareStep(profileFile, text, old.file, step)), findings: step.findings };
     },
-
-    ...archiveJobs(stopping.signal),
-    ...profileJobs(),
   };
 }
 

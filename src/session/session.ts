@@ -1,13 +1,15 @@
 import type { Patched } from "../core/patch/apply";
 import { attempt, describeError, describeProblem, SaveError } from "../core/problem";
 import { pointerOf } from "../core/readable/place";
+import { fullReport } from "../core/recovery/diagnose";
 import { storedFor } from "../core/save/overlay";
-import { checkValues, reportOn } from "../core/save/report";
+import { reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
 import { type Draft, draftOf } from "../core/save/write";
 import type { Value } from "../core/value/value";
 import { readIfPresent } from "../disk/read";
 import { ChangedOnDisk, storeSave } from "../disk/replace";
+import { slotOf, surveySlot } from "../disk/slots";
 import { type Backup, fingerprintOf, readBackup, writeBackup } from "./backup";
 import { ofKind } from "./channel";
 import { Marks } from "./marks";
@@ -196,7 +198,16 @@ export class Session {
     const { seal, options } = draft.save;
     const used = this.source.keys.filter(({ secret }) => secret === options.key || secret === options.checksumKey);
     const keys = seal.state === "match" ? used : this.loaded.keys;
-    this.loaded = { ...this.loaded, keys, save: draft.save, bytes: draft.save.bytes, report: reportOn(draft.save) };
+    const { reader, profileError } = this.loaded;
+    this.loaded = {
+      reader,
+      profileError,
+      options,
+      keys,
+      save: draft.save,
+      bytes: draft.save.bytes,
+      report: reportOn(draft.save),
+    };
     this.changed(true, draft.reopened);
   }
 
@@ -241,21 +252,27 @@ export class Session {
     this.waiting = undefined;
   }
 
-  /** After loading or saving, the values are checked as a second step, so that the rows do not wait for it. */
+  /** After loading or saving, the values and the backups are checked as a second step, so that the rows do not wait for it. */
   private changed(isNewFile = false, toCheck = this.loaded.save): void {
     this.revision++;
     this.cachedMarks = undefined;
     this.announce(this.status());
-    if (!isNewFile || !toCheck) return;
     const { loaded } = this;
-    setTimeout(
-      () => {
-        if (this.loaded !== loaded) return;
-        this.loaded = { ...loaded, report: reportOn(toCheck, checkValues(toCheck)) };
-        this.announce(this.status());
-      },
-      toCheck.bytes.length > LARGE_BYTES ? CHECK_DELAY_MILLISECONDS : 0,
-    );
+    const delay = (toCheck?.bytes.length ?? 0) > LARGE_BYTES ? CHECK_DELAY_MILLISECONDS : 0;
+    if (isNewFile) setTimeout(() => this.lookCloser(loaded, toCheck), delay);
+  }
+
+  private async lookCloser(loaded: Loaded, toCheck: Save | undefined): Promise<void> {
+    if (this.loaded !== loaded) return;
+    const { file } = this.source;
+    const checked = { ...loaded, report: fullReport({ ...loaded, save: toCheck }) };
+    const files = slotOf(file, loaded.reader.profile);
+    const slot = files.copies.some((copy) => copy.file === file)
+      ? await surveySlot(files, loaded.reader, { known: { file, reading: checked } })
+      : undefined;
+    if (this.loaded !== loaded) return;
+    this.loaded = { ...checked, slot };
+    this.announce(this.status());
   }
 }
 

@@ -1,7 +1,9 @@
+import { basename } from "node:path";
 import { cardOf } from "../core/insight/card";
 import { formatBytes } from "../core/insight/sizes";
 import { describeError, describePosition, type Problem, sentence } from "../core/problem";
 import { printable } from "../core/readable/format";
+import type { Slot } from "../core/recovery/slot";
 import { formOf } from "../core/save/entities";
 import { knowsHashedText } from "../core/save/modelled";
 import type { Report } from "../core/save/report";
@@ -39,9 +41,18 @@ function entitiesIn(save: Save): Status["entities"] {
   return initialState && { otherForm: otherForm || undefined };
 }
 
+const MAX_SHOWN_CHANGES = 5;
+
+function changesIn({ copies: [{ differences }] }: Slot): string[] {
+  if (!differences) return [];
+  const { from, lines } = differences;
+  const more = lines.length > MAX_SHOWN_CHANGES ? "; …" : "";
+  return [`Changes since ${basename(from)}: ${lines.slice(0, MAX_SHOWN_CHANGES).join("; ")}${more}`];
+}
+
 /** The header describes the file on disk; the card follows the edits. */
 export function statusOf(
-  { save, error, bytes, report, keys, repair, profileError }: Loaded,
+  { save, error, bytes, report, keys, repair, profileError, slot }: Loaded,
   root: Value | undefined,
   progress: Progress,
 ): Status {
@@ -78,6 +89,9 @@ export function statusOf(
     card: save && root && cardOf(root, save.format.summary),
     needsKey: checksum.state === "needs-key",
     keyMayHelp: report.keyMayHelp,
+    findings: slot && slot.copies.length > 1 ? [...slot.findings, ...changesIn(slot)].map(printable) : [],
+    recoverFrom: slot?.best && basename(slot.best),
+    canSalvage: !repair && report.problems.some(({ fault }) => fault === "cut"),
     repair: repair?.title,
     canSetUp: !!save && wouldGainFromSetUp(save, game),
     hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",

@@ -46,6 +46,11 @@ export interface Status {
   /** Its checksum is, or may be, in another file. */
   hasSidecar: boolean;
   isEncrypted: boolean;
+  /** What the game makes of the save together with its backups, if that is worth saying. */
+  findings: string[];
+  /** The name of the copy that recovering would restore. */
+  recoverFrom?: string;
+  canSalvage: boolean;
   /** What a repair would do, if one is on offer. */
   repair?: string;
   /** Set for a save of entities whose initial state is known. `otherForm` is what it can be converted to. */

@@ -9,16 +9,17 @@ export type WorkerApi = DocumentApi & JobsApi;
 
 export interface WorkerEvents {
   changed(status: Status): void;
+  recorded(): void;
 }
 
 const port = parentPort as MessagePort;
 const host = createBirpc<WorkerEvents, WorkerApi>(
-  { ...documentApi((status): void => void host.changed(status)), ...jobsApi() },
+  { ...documentApi((status): void => void host.changed(status)), ...jobsApi((): void => void host.recorded()) },
   {
     post: (message) => port.postMessage(message),
     on: (listener) => void port.on("message", listener),
     serialize: withPlainError,
-    eventNames: ["changed"],
+    eventNames: ["changed", "recorded"],
     timeout: -1,
   },
 );

@@ -18,9 +18,7 @@ const ui = useWorkbench({
   "archive/slot_1.json": godotSave("rpg/slot_v1.json"),
   "archive/slot_4.json": godotSave("rpg/slot_v4.json"),
 });
-const editorText = () => ui.text(ui.code.page.locator(".editor-group-container.active .view-lines").first());
-const notificationButton = (name) => ui.notifications.getByRole("button", { name, exact: true });
-const pick = (text) => ui.code.page.locator(".quick-input-list").getByText(text, { exact: true }).click();
+const { editorText, notificationButton, pick } = ui;
 
 test("a command is shown before it runs, and a loss before it is written", async () => {
   await ui.open("slot_1.json", godotSave("rpg/slot_v1.json"));

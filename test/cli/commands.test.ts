@@ -150,7 +150,7 @@ describe("editing", () => {
   test("history brings back what was overwritten", () => {
     const { run, read, list } = project({ "a.sav": pocket });
     for (const gold of ["1", "2"]) run("set", "a.sav", "/body/gold", gold);
-    expect(run("history", "a.sav").stdout).toMatch(/^1 {2}replaced .* 296 bytes\n2 /);
+    expect(run("history", "a.sav").stdout).toMatch(/^1 {2}replaced .* 296 bytes {2}then \/body\/gold: 1250 → 1\n2 /);
     expect(run("history", "a.sav", "--restore", "1").status).toBe(0);
     expect([read("a.sav"), list()]).toEqual([pocket, ["a.sav"]]);
   });

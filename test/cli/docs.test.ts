@@ -10,10 +10,10 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => joi
 const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page) => [...textOf(page).matchAll(/^```\w*\n(.*?)^```/gms)].map(([, block]) => block);
 
-test("the command line's examples run in the samples", () => {
+test.each(["docs/command-line.md", "docs/qa.md"])("the commands in %s run in the samples", (page) => {
   const { root, environment } = project();
   cpSync(join(ROOT, "samples"), root, { recursive: true });
-  const script = `set -e; savewright() { "$NODE" "$CLI" "$@"; }\n${blocksOf("docs/command-line.md")[0]}`;
+  const script = `set -e; savewright() { "$NODE" "$CLI" "$@"; }\n${blocksOf(page)[0]}`;
   const { status, stderr } = spawnSync("bash", ["-c", script], {
     cwd: root,
     env: { ...environment, NODE: process.execPath, CLI },

@@ -135,5 +135,8 @@ test("repair converts what Notepad saved, once", () => {
   const folder = project({ "save.json": godotSave("edited/utf16_notepad.json") });
   expect(folder.run("repair", "save.json").stderr).toMatch(/UTF-16 to UTF-8[\s\S]*Checksum matches/);
   expect(folder.read("save.json")).toEqual(godotSave("edited/intact.json"));
-  expect(folder.run("repair", "save.json")).toMatchObject({ status: 0, stderr: expect.stringMatching(/no repair/) });
+  expect(folder.run("repair", "save.json")).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/Nothing in it can be repaired/),
+  });
 });

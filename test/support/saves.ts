@@ -6,9 +6,9 @@ import { parseProfile } from "../../src/core/profile/parse";
 import { formatJson, inlineJson } from "../../src/core/readable/format";
 import { parseJson } from "../../src/core/readable/parse";
 import { toJson } from "../../src/core/readable/to-json";
+import { diagnose, fullReport } from "../../src/core/recovery/diagnose";
 import { encodeLike } from "../../src/core/save/edit";
 import { examine, openSave } from "../../src/core/save/open";
-import { checkValues, reportOn } from "../../src/core/save/report";
 import { draftOf } from "../../src/core/save/write";
 
 export const entryOf = (profile) => parseProfile(Buffer.from(profile), "savewright.json").saves[0];
@@ -17,11 +17,13 @@ export const decode = (save) => formatJson(toJson(save.root));
 /** The readable JSON at a path, on one line. */
 export const get = (save, pointer = "") => inlineJson(toJson(locate(save.root, parsePath(pointer)).value));
 
-/** What `check` says. */
-export async function check(content, options = {}) {
-  const { save, report } = await examine(Buffer.from(content), options);
-  return save ? reportOn(save, checkValues(save)) : report;
+export async function diagnosed(content, options = {}) {
+  const bytes = Buffer.from(content);
+  return diagnose(bytes, await examine(bytes, options), options);
 }
+
+/** What `check` says. */
+export const check = async (content, options = {}) => fullReport(await diagnosed(content, options));
 
 /** Applies a patch given as text, so that number spelling survives, and signs the result. */
 export const patch = (save, text, options = {}) =>

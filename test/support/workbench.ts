@@ -5,7 +5,10 @@ import { ROOT } from "./corpus";
 import { makeFolder } from "./scratch";
 
 /** Real VS Code with the packaged extension, on a folder that holds `files`. It lasts for the test file. */
-export function useWorkbench(files, { prepare = (_folder) => undefined, ...options } = {}) {
+export function useWorkbench(
+  files,
+  { prepare = (_folder) => undefined, environment = (_folder) => ({}), ...options } = {},
+) {
   const ui = {
     folder: undefined,
     code: undefined,
@@ -65,14 +68,18 @@ export function useWorkbench(files, { prepare = (_folder) => undefined, ...optio
       await ui.press("Control+s");
       await ui.code.waitForDirty(false);
     },
-    async menu(path, item) {
-      await ui.row(path).locator(".type").click({ button: "right" });
+    menu: (path, item) => ui.contextMenu(ui.row(path).locator(".type"), item),
+    async contextMenu(target, item) {
+      await target.click({ button: "right" });
       const entry = ui.code.page.getByRole("menuitem", { name: item, exact: true });
       await entry.hover();
       // VS Code ignores a click that comes right after the menu has opened.
       await ui.code.page.waitForTimeout(200);
       await entry.click();
     },
+    pick: (text) => ui.code.page.locator(".quick-input-list").getByText(text, { exact: true }).first().click(),
+    notificationButton: (name) => ui.notifications.getByRole("button", { name, exact: true }),
+    editorText: () => ui.text(ui.code.page.locator(".editor-group-container.active .view-lines").first()),
     /** Answers VS Code's own Open or Save dialog. */
     async chooseFile(path) {
       const box = ui.code.page.locator(".quick-input-widget .quick-input-box input");
@@ -93,7 +100,7 @@ export function useWorkbench(files, { prepare = (_folder) => undefined, ...optio
   beforeAll(async () => {
     ui.folder = makeFolder(files);
     prepare(ui.folder);
-    const env = { SAVEWRIGHT_HOME: home.root, SAVEWRIGHT_KEY: "" };
+    const env = { SAVEWRIGHT_HOME: home.root, SAVEWRIGHT_KEY: "", ...environment(ui.folder) };
     ui.code = await startWorkbench({ folder: ui.folder.root, vsix: join(ROOT, "savewright.vsix"), env, ...options });
     ui.code.page.setDefaultTimeout(15_000);
   });

@@ -18,6 +18,7 @@ const FLOORS = [
   "src/core/save",
   "src/core/migration",
   "src/core/insight",
+  "src/core/recovery",
   "src/disk",
   "src/cli",
   "src/session",

@@ -9,10 +9,9 @@ import { describe, expect, test } from "vitest";
 import { packFastLz, unpackFastLz } from "../../src/core/layers/fastlz";
 import { KeyError } from "../../src/core/layers/layer";
 import { examine } from "../../src/core/save/open";
-import { repairFor } from "../../src/core/save/repair";
 import { formatTitle } from "../../src/core/save/save";
 import { godotManifest, godotSave, ROOT, unityManifest, unitySave } from "../support/corpus";
-import { add, check, decode, encode, entryOf, get, open, patch, set } from "../support/saves";
+import { add, check, decode, diagnosed, encode, entryOf, get, open, patch, set } from "../support/saves";
 import { cipher, concat, DATA, digest, IV, KEY, LAYERS, u32, unwrapped, wrapped } from "./home-made";
 
 const TEXT = JSON.stringify(DATA);
@@ -60,7 +59,7 @@ test.each([
 
 test("an encrypted file that was saved as text is diagnosed", async () => {
   const mangled = Buffer.from(godotSave("encrypted/slot_envelope.sav").toString());
-  expect((await check(mangled, { key: "lantern" })).problems[0].message).toMatch(/saved as text/);
+  expect((await check(mangled, { key: "lantern" })).problems[0].message).toMatch(/handled as text/);
 });
 
 const stacks = fc
@@ -304,7 +303,7 @@ describe("repair", () => {
     [unitySave("edited/utf16_no_bom.json"), "refuses", /UTF-16/],
     [gzipSync(godotSave("edited/utf8_bom.cfg")), "warns", /byte order mark/],
   ])("mends an encoding that the game trips on (%#)", async (bytes, state, title) => {
-    const repair = await repairFor(bytes);
+    const repair = (await diagnosed(bytes)).repair;
     expect([(await check(bytes)).game.state, repair.title]).toEqual([state, expect.stringMatching(title)]);
     expect(["loads", "unknown"]).toContain((await check(repair.save.bytes)).game.state);
     expect(formatTitle(repair.save)).not.toMatch(/BOM|UTF-16/);
@@ -312,7 +311,7 @@ describe("repair", () => {
 
   test("opens a framed save that UTF-16 hides", async () => {
     const text = `${digest("md5", TEXT).toString("hex")}\n${TEXT}`;
-    const { save } = await repairFor(Buffer.from(`\ufeff${text}`, "utf16le"));
+    const { save } = (await diagnosed(Buffer.from(`\ufeff${text}`, "utf16le"))).repair;
     expect([save.bytes.toString(), save.seal.state]).toEqual([text, "match"]);
   });
 
@@ -322,6 +321,10 @@ describe("repair", () => {
       unitySave("edited/utf16le.json"),
       godotSave("edited/cut_in_half.json"),
     ];
-    expect(await Promise.all(files.map((bytes) => repairFor(bytes)))).toEqual([undefined, undefined, undefined]);
+    expect(await Promise.all(files.map(async (bytes) => (await diagnosed(bytes)).repair))).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 });

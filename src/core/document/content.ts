@@ -40,5 +40,6 @@ function markProblem(isUtf16: boolean, trips: boolean, { reader, marks }: Syntax
   const loses = isUtf16 ? undefined : marks?.utf8Loses;
   const effect = loses ? `so ${reader} loses ${loses}` : `which ${reader ?? "many games"} cannot read`;
   const message = `${found}, ${effect}. Repair it, or save it as UTF-8 without a byte order mark.`;
-  return { severity: reader ? "error" : "warning", message, offset: 0, ...(loses && { loadsAnyway: true }) };
+  const problem: TextProblem = { severity: reader ? "error" : "warning", message, offset: 0 };
+  return isUtf16 ? { ...problem, fault: "utf-16" } : { ...problem, ...(loses && { loadsAnyway: true }) };
 }

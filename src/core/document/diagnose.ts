@@ -5,11 +5,11 @@ const RESTORE = "The game was probably stopped while saving; restore a backup";
 
 /** Damage that looks the same in every format, and explains more than a parser's complaint would. */
 export function diagnose(bytes: Buffer): Damage | undefined {
-  if (bytes.length === 0) return new Damage("the file is empty", RESTORE, { offset: 0 });
+  if (bytes.length === 0) return new Damage("the file is empty", RESTORE, { offset: 0 }).of("empty");
   if (bytes.every((byte) => byte === 0)) {
     return new Damage(`the file is zero-filled: all of its ${counted(bytes.length, "byte")} are zero`, RESTORE, {
       offset: 0,
-    });
+    }).of("zero-filled");
   }
   if (utf16Order(bytes)) {
     return new Damage(
@@ -18,7 +18,7 @@ export function diagnose(bytes: Buffer): Damage | undefined {
       {
         offset: 0,
       },
-    );
+    ).of("utf-16");
   }
   return undefined;
 }

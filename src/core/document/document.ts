@@ -245,6 +245,7 @@ export class Document {
       if (!known)
         this.problems.push({
           severity: problem.severity,
+          ...(problem.fault && { fault: problem.fault }),
           message: within + problem.message,
           path: pointerOf(path) + (problem.path ?? ""),
         });

@@ -8,26 +8,41 @@ import { type Container, type Flaw, isContainer, textValue, type Value } from ".
 
 const MAX_OF_EACH_SEVERITY = 100;
 
-/** The problems of single values, each at its path. Only the parts that the syntax suspects are built. */
-export function valueProblems(parsed: Parsed, allowObjects: boolean): (Problem & { path: string })[] {
+/** Calls `visit` for each child of the containers that the syntax suspects. No others are built. */
+function visitSuspects(parsed: Parsed, visit: (container: Container, index: number, place: Place) => void): void {
   const suspects = parsed.suspects();
+  const enter = (value: Value, place: Place): void => {
+    if (!isContainer(value) || (value.origin && !anyWithin(suspects, value.origin.start, value.origin.end))) return;
+    for (let index = 0; index < value.entries.length; index++) {
+      const childPlace = place.child(value, index);
+      visit(value, index, childPlace);
+      enter(value.entries.valueAt(index), childPlace);
+    }
+  };
+  if (suspects.length) enter(parsed.root, Place.ROOT);
+}
+
+/** The classes and scripts that loading would bring in. */
+export function codeNamedIn(parsed: Parsed): string[] {
+  const names = new Set([loadedCode(parsed.root)]);
+  visitSuspects(parsed, ({ entries }, index) => {
+    const { key, value } = entries.at(index);
+    names.add(loadedCode(value)).add(key && loadedCode(key));
+    if (value.type.reference) names.add(preview(value));
+  });
+  return [...names].filter((name) => name !== undefined);
+}
+
+/** The problems of single values, each at its path. */
+export function valueProblems(parsed: Parsed, allowObjects: boolean): (Problem & { path: string })[] {
   const problems: (Problem & { path: string })[] = [];
   const counts: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
   const report = (flaws: Flaw[], place: Place): void => {
     for (const flaw of flaws)
       if (counts[flaw.severity]++ < MAX_OF_EACH_SEVERITY) problems.push({ ...flaw, path: place.path });
   };
-  const visit = (value: Value, place: Place): void => {
-    if (!isContainer(value) || (value.origin && !anyWithin(suspects, value.origin.start, value.origin.end))) return;
-    for (let index = 0; index < value.entries.length; index++) {
-      const childPlace = place.child(value, index);
-      report(entryFlaws(value, index, allowObjects), childPlace);
-      visit(value.entries.at(index).value, childPlace);
-    }
-  };
-  if (suspects.length === 0) return problems;
   report(ownFlaws(parsed.root, allowObjects), Place.ROOT);
-  visit(parsed.root, Place.ROOT);
+  visitSuspects(parsed, (container, index, place) => report(entryFlaws(container, index, allowObjects), place));
   const omitted = counts.error + counts.warning + counts.info - problems.length;
   if (omitted) problems.push({ severity: "info", message: `${omitted} more problems are not listed.`, path: "" });
   return problems;

@@ -2,6 +2,7 @@ import { type Change, changesBetween } from "../patch/changes";
 import { itemName } from "../patch/item-name";
 import { type Path, parsePath, valueAt } from "../patch/path";
 import { shorten } from "../problem";
+import { printable } from "../readable/format";
 import { type Place, pointerOf } from "../readable/place";
 import { preview } from "../readable/to-json";
 import type { Save } from "../save/save";
@@ -42,6 +43,16 @@ export function* visibleChanges({ before, after, isHidden }: Comparison): Genera
   for (const change of changesBetween(before, after)) {
     if (!isHidden(change.place, change.kind === "removed" ? change.before : change.after)) yield change;
   }
+}
+
+/** A line for each change, up to `limit`, and one more if there are others. */
+export function listChanges(comparison: Comparison, limit: number): string[] {
+  const lines: string[] = [];
+  for (const change of visibleChanges(comparison)) {
+    if (lines.length === limit) return [...lines, "… and more"];
+    lines.push(printable(describeChange(change, comparison.after)));
+  }
+  return lines;
 }
 
 const PREVIEW_LENGTH = 80;

@@ -1,6 +1,6 @@
 import { createDecipheriv } from "node:crypto";
 import { attempt, SaveError } from "../problem";
-import { type AesSpec, BLOCK, isPadded, type Pbkdf2, SALTED, type Setup, setUp, unwrapAes } from "./aes";
+import { type AesSpec, BLOCK, decryptStart, isPadded, type Pbkdf2, SALTED, type Setup, setUp, unwrapAes } from "./aes";
 import { KEY_FORM_NAMES, keyBytes } from "./keys";
 import { type Layer, type LayerContext, startsWith } from "./layer";
 import { looksLikeText } from "./looks";
@@ -36,12 +36,16 @@ function* keyings(secret: string): Generator<Keying> {
   }
 }
 
-function* schemes(bytes: Buffer, secret: string, { ivPaths = [], mayStretch }: LayerContext): Generator<Keying & Mode> {
+function* schemes(
+  bytes: Buffer,
+  secret: string,
+  { ivPaths = [], mayStretch, isCut }: LayerContext,
+): Generator<Keying & Mode> {
   if (startsWith(bytes, SALTED)) yield { mode: "cbc", keyForm: "openssl", iv: "derived" };
   const stored = ivPaths.flatMap((at) => (["cbc", "gcm"] as const).map((mode) => ({ mode, iv: { at } })));
   yield { mode: "cbc", iv: "prefix", ...EASY_SAVE };
   for (const mode of [...stored, ...MODES]) for (const keying of keyings(secret)) yield { ...mode, ...keying };
-  if (bytes.length % BLOCK || !mayStretch?.()) return;
+  if ((bytes.length % BLOCK && !isCut) || !mayStretch?.()) return;
   for (const stretching of STRETCHINGS)
     for (const salt of ["iv", 16, 32] as const) yield { mode: "cbc", iv: "prefix", keyForm: { ...stretching, salt } };
 }
@@ -70,14 +74,15 @@ function* aesGuesses(bytes: Buffer, context: LayerContext): Generator<AesSpec> {
   if (!context.key || looksLikeText(bytes)) return;
   for (const scheme of schemes(bytes, context.key, context)) {
     const spec: AesSpec = { type: "aes", ...scheme };
-    if (isPadded(spec) && bytes.length % BLOCK) continue;
+    const hasPadding = isPadded(spec) && !context.isCut;
+    if (hasPadding && bytes.length % BLOCK) continue;
     const setup = attempt(() => setUp(bytes, spec, context));
     if (setup instanceof SaveError) continue;
-    const padding = isPadded(spec) ? paddingOf(lastBlock(setup)) : "pkcs7";
+    const padding = hasPadding ? paddingOf(lastBlock(setup)) : "pkcs7";
     if (!padding) continue;
-    const { cipher, key, iv, data } = setup;
+    const { data } = setup;
     const sample = data.subarray(0, Math.min(SAMPLE, Math.max(BLOCK, data.length - BLOCK)));
-    const start = createDecipheriv(cipher, key, iv).setAutoPadding(false).update(sample);
+    const start = decryptStart(setup, sample);
     if (data.length <= BLOCK || context.isPlausible?.(start)) yield padding === "pkcs7" ? spec : { ...spec, padding };
   }
 }

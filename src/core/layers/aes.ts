@@ -49,7 +49,8 @@ export function setUp(bytes: Buffer, spec: AesSpec, context: LayerContext): Setu
   const saltSize = saltSizeOf(keyForm);
   const start = saltSize + (ivSource === "prefix" ? ivSize : 0);
   const end = bytes.length - (ivSource === "suffix" ? ivSize : 0);
-  if (end <= start || (isPadded(spec) && (end - start) % BLOCK)) throw cutShort("the AES data", bytes.length);
+  const isBroken = context.isCut ? ivSource === "suffix" : isPadded(spec) && (end - start) % BLOCK;
+  if (end <= start || isBroken) throw cutShort("the AES data", bytes.length);
   const [before, data, after] = [bytes.subarray(0, start), bytes.subarray(start, end), bytes.subarray(end)];
 
   let iv = ivSource === "prefix" ? before.subarray(saltSize) : ivSource === "suffix" ? after : Buffer.alloc(ivSize);
@@ -105,6 +106,11 @@ function decrypt({ cipher, key, iv, data }: Setup, spec: AesSpec): Buffer {
   }
 }
 
+/** The whole blocks of `data`, with no padding taken off and no tag checked. */
+export function decryptStart({ cipher, key, iv }: Setup, data: Buffer): Buffer {
+  return createDecipheriv(cipher, key, iv).setAutoPadding(false).update(data);
+}
+
 function encrypt({ cipher, key, iv }: Setup, spec: AesSpec, content: Buffer): Buffer {
   const { padding = "pkcs7" } = spec;
   const needsZeros = isPadded(spec) && padding !== "pkcs7";
@@ -117,7 +123,7 @@ function encrypt({ cipher, key, iv }: Setup, spec: AesSpec, content: Buffer): Bu
 /** The salt and IV stay as they are, so that the same edit always gives the same bytes. */
 export function unwrapAes(bytes: Buffer, spec: AesSpec, context: LayerContext): Unwrapped {
   const setup = setUp(bytes, spec, context);
-  const inner = decrypt(setup, spec);
+  const inner = context.isCut ? decryptStart(setup, setup.data) : decrypt(setup, spec);
   return {
     inner,
     label: setup.cipher.toUpperCase(),

@@ -28,6 +28,7 @@ const GZIP = Buffer.of(0x1f, 0x8b, 8);
 const GZIP_HEADER = { length: 10, flags: 3 };
 /** The levels that the top bits of a zlib header stand for. */
 const ZLIB_LEVELS = [1, 5, 6, 9];
+export const AS_FAR_AS_IT_GOES: ZlibOptions = { finishFlush: constants.Z_SYNC_FLUSH };
 
 function isZlib(bytes: Buffer): boolean {
   return bytes.length > 5 && (bytes[0] & 0x8f) === 8 && !(bytes[1] & 0x20) && bytes.readUInt16BE(0) % 31 === 0;
@@ -55,7 +56,7 @@ const [SAMPLE, MIN_START, CONVINCING] = [512, 8, 64];
 
 /** A bare stream has no signature, but random bytes soon break its rules. */
 function startsAsDeflate(bytes: Buffer): boolean {
-  const start = attempt(() => inflate("deflate", bytes.subarray(0, SAMPLE), { finishFlush: constants.Z_SYNC_FLUSH }));
+  const start = attempt(() => inflate("deflate", bytes.subarray(0, SAMPLE), AS_FAR_AS_IT_GOES));
   if (start instanceof SaveError) return false;
   return (
     start.end >= Math.min(CONVINCING, Math.max(bytes.length, 2 * MIN_START)) ||
@@ -84,8 +85,8 @@ export const deflate: Layer<DeflateSpec> = {
     return type ? [{ type }] : [];
   },
 
-  unwrap(bytes, { type }) {
-    const { inner, end } = inflate(type, bytes);
+  unwrap(bytes, { type }, { isCut }) {
+    const { inner, end } = inflate(type, bytes, isCut ? AS_FAR_AS_IT_GOES : {});
     // Zeros are the unused part of a game's buffer.
     if (bytes.subarray(end).some(Boolean)) throw damaged(`there are more bytes after the end of the ${type} data`, end);
     const level = type === "zlib" ? ZLIB_LEVELS[bytes[1] >> 6] : undefined;

@@ -58,8 +58,9 @@ function split(bytes: Buffer, spec: FrameSpec): { header: ReadField[]; body: Buf
 function checkLength({ field, bytes, offset }: ReadField, body: Buffer): void {
   if (!("length" in field) || field.of === "content") return;
   const stated = (LENGTH_FORMS[field.length].read(bytes)?.value ?? 0) - (field.plus ?? 0);
-  if (stated !== body.length)
-    throw notAsStated(`a length field says ${stated} bytes, but there are ${body.length}`, offset);
+  if (stated === body.length) return;
+  const error = notAsStated(`a length field says ${stated} bytes, but there are ${body.length}`, offset);
+  throw stated > body.length ? error.of("cut") : error;
 }
 
 export const joined = ({ header, body, trailer }: Framed): Buffer => Buffer.concat([header, body, trailer]);
@@ -69,9 +70,9 @@ export const frame: Layer<FrameSpec> = {
   // Where a frame ends shows only once its body has opened, so it is guessed in frame-cuts.ts.
   guesses: () => [],
 
-  unwrap(bytes, spec) {
-    const { header, body, trailer } = split(bytes, spec);
-    for (const field of [...header, ...trailer]) checkLength(field, body);
+  unwrap(bytes, spec, { isCut }) {
+    const { header, body, trailer } = split(bytes, isCut ? { ...spec, trailer: [] } : spec);
+    if (!isCut) for (const field of [...header, ...trailer]) checkLength(field, body);
     const ends = (bytesOf: (field: ReadField) => Buffer): Omit<Framed, "body"> => ({
       header: Buffer.concat(header.map(bytesOf)),
       trailer: Buffer.concat(trailer.map(bytesOf)),

@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants, deflateSync, gzipSync } from "node:zlib";
 import { MAX_BYTES, tooLarge } from "../limits";
 import { SaveError } from "../problem";
-import { inflate } from "./deflate";
+import { AS_FAR_AS_IT_GOES, type DeflateSpec, inflate } from "./deflate";
 import { packFastLz, unpackFastLz } from "./fastlz";
 import { cutShort, damaged, type Layer, notAsStated, startsWith } from "./layer";
 import { packZstd, unpackZstd } from "./zstd";
@@ -14,6 +14,8 @@ interface Mode {
   name: string;
   unpack(block: Buffer, size: number): Buffer;
   pack(content: Buffer): Buffer;
+  /** Set if the start of a block can be unpacked without the rest. */
+  stream?: DeflateSpec["type"];
 }
 
 const MAGIC = Buffer.from("GCPF");
@@ -32,12 +34,14 @@ const MODES: Mode[] = [
     name: "deflate",
     unpack: (block, size) => inflate("zlib", block, { maxOutputLength: size + 1 }).inner,
     pack: deflateSync,
+    stream: "zlib",
   },
   { name: "Zstandard", unpack: unpackZstd, pack: packZstd },
   {
     name: "gzip",
     unpack: (block, size) => inflate("gzip", block, { maxOutputLength: size + 1 }).inner,
     pack: gzipSync,
+    stream: "gzip",
   },
   {
     name: "Brotli",
@@ -65,12 +69,16 @@ function unpackBlock(mode: Mode, block: Buffer, size: number): Buffer | undefine
   }
 }
 
+function startOfBlock({ stream }: Mode, block: Buffer): Buffer {
+  return stream && block.length ? inflate(stream, block, AS_FAR_AS_IT_GOES).inner : Buffer.alloc(0);
+}
+
 /** `FileAccess.open_compressed`, the same in Godot 3 and 4. */
 export const godotCompressed: Layer<GodotCompressedSpec> = {
   claims: (bytes) => startsWith(bytes, MAGIC),
   guesses: (bytes) => (startsWith(bytes, MAGIC) ? [{ type: "godot-compressed" }] : []),
 
-  unwrap(bytes) {
+  unwrap(bytes, _spec, { isCut }) {
     if (!startsWith(bytes, MAGIC)) throw notAsStated("the file does not start as Godot's compressed files do");
     if (bytes.length < TABLE_AT) throw cutShort("the compressed file", bytes.length);
     const [modeNumber, blockSize, total] = [MODE_AT, BLOCK_SIZE_AT, TOTAL_AT].map((at) => bytes.readUInt32LE(at));
@@ -81,26 +89,30 @@ export const godotCompressed: Layer<GodotCompressedSpec> = {
     const count = blockCount(total, blockSize);
     let offset = TABLE_AT + 4 * count;
     if (offset > bytes.length) throw cutShort("the compressed file", bytes.length);
-    const inner = Buffer.allocUnsafe(total);
+    let inner = Buffer.allocUnsafe(total);
     const blocks: Buffer[] = [];
     for (let index = 0; index < count; index++) {
       const end = offset + bytes.readUInt32LE(TABLE_AT + 4 * index);
       const name = `${mode.name} block ${index + 1} of ${count}`;
-      if (end > bytes.length) throw cutShort(name, bytes.length);
+      if (end > bytes.length) {
+        if (!isCut) throw cutShort(name, bytes.length);
+        inner = Buffer.concat([inner.subarray(0, index * blockSize), startOfBlock(mode, bytes.subarray(offset))]);
+        break;
+      }
       blocks.push(bytes.subarray(offset, end));
       const content = unpackBlock(mode, blocks[index], Math.min(blockSize, total - index * blockSize));
       if (!content) throw damaged(`${name} is damaged`, offset);
       content.copy(inner, index * blockSize);
       offset = end;
     }
-    const ending = bytes.subarray(offset);
+    const ending = isCut ? MAGIC : bytes.subarray(offset);
     return {
       inner,
       label: `compressed (${mode.name})`,
       wrap(content) {
         const packed = Array.from({ length: blockCount(content.length, blockSize) }, (_, index) => {
           const [old, plain] = [inner, content].map((all) => all.subarray(index * blockSize, (index + 1) * blockSize));
-          return index < count && old.equals(plain) ? blocks[index] : mode.pack(plain);
+          return index < blocks.length && old.equals(plain) ? blocks[index] : mode.pack(plain);
         });
         const header = Buffer.concat([bytes.subarray(0, TOTAL_AT)], TABLE_AT + 4 * packed.length);
         header.writeUInt32LE(content.length, TOTAL_AT);

@@ -2,6 +2,7 @@ import { createCipheriv, createDecipheriv, hash } from "node:crypto";
 import { Damage } from "../problem";
 import { type KeyForm, keyBytes } from "./keys";
 import { cutShort, type Layer, missingKey, notAsStated, startsWith, wrongKey } from "./layer";
+import { looksPlain } from "./looks";
 
 export interface GodotEncryptedSpec {
   type: "godot-encrypted";
@@ -22,13 +23,14 @@ export const godotEncrypted: Layer<GodotEncryptedSpec> = {
   claims: (bytes) => startsWith(bytes, MAGIC),
   guesses: (bytes) => (startsWith(bytes, MAGIC) ? [{ type: "godot-encrypted" }] : []),
 
-  unwrap(bytes, _spec, { key: secret }) {
+  unwrap(bytes, _spec, { key: secret, isCut }) {
     if (!startsWith(bytes, MAGIC)) throw notAsStated("the file does not start as Godot's encrypted files do");
     const isGodot3 = bytes.length >= 8 && bytes.readUInt32LE(MAGIC.length) === 1;
     const { md5At, lengthAt, dataAt, cipher, hasIv } = isGodot3 ? GODOT_3 : GODOT_4;
     const length = bytes.length < dataAt ? Infinity : Number(bytes.readBigUInt64LE(lengthAt));
     const end = dataAt + paddedSize(length);
-    if (end > bytes.length) throw whyTooShort(bytes);
+    const isPartial = end > bytes.length;
+    if (isPartial && !(isCut && bytes.length >= dataAt + BLOCK)) throw whyTooShort(bytes);
     const iv = hasIv ? bytes.subarray(dataAt - BLOCK, dataAt) : null;
 
     // The empty password is a valid one, and cannot be given in the environment.
@@ -39,7 +41,10 @@ export const godotEncrypted: Layer<GodotEncryptedSpec> = {
       const inner = decipher.update(bytes.subarray(dataAt, end)).subarray(0, length);
       // No content matches every key, and what is added later would be written under a guess.
       if (length === 0 && secret === undefined) break;
-      if (!hash("md5", inner, "buffer").equals(bytes.subarray(md5At, md5At + MD5_SIZE))) continue;
+      const isRight = isPartial
+        ? looksPlain(inner)
+        : hash("md5", inner, "buffer").equals(bytes.subarray(md5At, md5At + MD5_SIZE));
+      if (!isRight) continue;
       return {
         inner,
         label: "encrypted",
@@ -69,5 +74,5 @@ function whyTooShort(bytes: Buffer): Damage {
     "this encrypted file was saved as text, which replaced many of its bytes with U+FFFD",
     "It cannot be recovered; restore a backup, and keep text editors away from it",
     { offset },
-  );
+  ).of("mangled");
 }

@@ -8,11 +8,11 @@ export interface HexSpec {
 export const hex: Layer<HexSpec> = {
   guesses: (bytes) => (/^\s*[\da-f]{8,}\s*$/i.test(startOfText(bytes)) ? [{ type: "hex" }] : []),
 
-  unwrap(bytes) {
+  unwrap(bytes, _spec, { isCut }) {
     const { text, start, wrap } = unwrapAscii(bytes);
     const stray = text.search(/[^\da-f]/i);
     if (stray >= 0) throw notAsStated("the hex text has a character that does not belong in it", start + stray);
-    if (text.length % 2) throw cutShort("the hex text", bytes.length);
+    if (text.length % 2 && !isCut) throw cutShort("the hex text", bytes.length);
     const isUpper = /[A-F]/.test(text);
     return {
       inner: Buffer.from(text, "hex"),

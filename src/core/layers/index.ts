@@ -49,6 +49,7 @@ export const LAYERS: readonly Layer<LayerSpec>[] = [...new Set(Object.values(BY_
 const latest = new WeakMap<Buffer, { spec: LayerSpec; key?: string; unwrapped: Unwrapped }>();
 
 export function unwrap(bytes: Buffer, spec: LayerSpec, context: LayerContext): Unwrapped {
+  if (context.isCut) return BY_TYPE[spec.type].unwrap(bytes, spec, context);
   const known = latest.get(bytes);
   if (known?.spec === spec && known.key === context.key) return known.unwrapped;
   const opened = BY_TYPE[spec.type].unwrap(bytes, spec, context);

@@ -1,4 +1,4 @@
-import { Damage, SaveError } from "../problem";
+import { Damage, type Fault, SaveError } from "../problem";
 
 /** The content of one wrapper, with what is needed to wrap new content the same way. */
 export interface Unwrapped {
@@ -31,6 +31,8 @@ export interface Frame {
 
 export interface LayerContext {
   key?: string;
+  /** The bytes are known to stop short, and whatever can still be unwrapped is wanted. */
+  isCut?: boolean;
   /** For a layer inside a string: the text of another string of the same document. */
   stringAt?(pointer: string): string | undefined;
   /** While guessing: the paths of strings that may be an IV. */
@@ -51,7 +53,9 @@ export interface Layer<Spec> {
 }
 
 /** The file cannot be read without a secret, or the one given does not open it. */
-export class KeyError extends SaveError {}
+export class KeyError extends SaveError {
+  override fault: Fault = "key";
+}
 
 const GIVE_KEY = "Enter the game's password or key in the editor, or set SAVEWRIGHT_KEY";
 
@@ -76,11 +80,11 @@ export function requireKey({ key }: LayerContext, cipher: string): string {
 
 export function cutShort(what: string, offset: number): Damage {
   const remedy = "If the game was still saving, open the file again; otherwise restore a backup";
-  return new Damage(`${what} is cut short`, remedy, { offset });
+  return new Damage(`${what} is cut short`, remedy, { offset }).of("cut");
 }
 
 export function damaged(reason: string, offset = 0): Damage {
-  return new Damage(reason, "Restore a backup", { offset });
+  return new Damage(reason, "Restore a backup", { offset }).of("corrupt");
 }
 
 /** The bytes are not what a profile says, which may be the profile's fault. */

@@ -81,7 +81,7 @@ function versionWritten(step: Migration, { root, save: { format } }: Stage, limi
 }
 
 /** The version keeps the type that the save has for it. */
-function withVersion({ save, root }: Stage, version: Version): Value {
+export function withVersion({ save, root }: Stage, version: Version): Value {
   const path = parsePath(save.format.version?.at ?? "");
   const [old, text] = [valueAt(root, path), String(version)];
   const asNumber = JSON_NUMBER.test(text) && (old ? isNumber(old) : typeof version === "number");

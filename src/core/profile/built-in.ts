@@ -64,6 +64,8 @@ export const BUILT_IN_PROFILES: readonly BuiltIn[] = [
     expect: { "": "Dictionary" },
     version: { at: "/Meta/Version", default: 0 },
     budget: 500_000,
+    slotIndex: "/Meta/SlotIndex",
+    keepHigher: "/Meta/SaveCount",
     summary: {
       name: "/Player/Name",
       thumbnail: "/Meta/PreviewImageBase64",

@@ -1,11 +1,12 @@
 import type { Recipe } from "../checksum/recipe";
 import type { Structure } from "../document/document";
 import type { ModelSpec, RegistrySpec } from "./model";
+import type { SlotRules } from "./slot-rules";
 import type { Summary } from "./summary";
 import type { Versioning } from "./versions";
 
 /** Everything known about one kind of save. docs/profiles.md describes each key. */
-export interface Format extends Structure, Versioning {
+export interface Format extends Structure, Versioning, SlotRules {
   /** The built-in profile that this is or extends, or else its syntax. */
   id: string;
   name?: string;

@@ -1,3 +1,4 @@
+import { extname, parse } from "node:path/posix";
 import picomatch from "picomatch/posix";
 import type { Profile, ProfileEntry } from "./format";
 import type { Version } from "./versions";
@@ -5,8 +6,9 @@ import type { Version } from "./versions";
 export const PROFILE_NAME = "savewright.json";
 
 const BACKUP_ENDING = /\.([1-9]|bak|tmp)$/i;
-const VERSION_MARK = /\.v(\d+([._]\d+)*|-[\w-]+)(?=(\.[^./]+)?$)/i;
-const SAVE_NAME = /(\.(sav|save|es3|rpgsave|rmmzsave)|(^|\/)(slot_\d+|save)\.json)$/i;
+/** What we put in the name of a file that is made from a save. */
+const VERSION_MARK = /\.(v\d+([._]\d+)*|v-[\w-]+|salvaged)(?=(\.[^./]+)?$)/i;
+const SAVE_NAME = /(\.(sav|save|es3|rpgsave|rmmzsave)|(^|\/)(slot_\d+|save)\.json|(save|slot)[^/]*\.(dat|bin))$/i;
 
 export const isBackup = (path: string): boolean => BACKUP_ENDING.test(path);
 export const isMigratedCopy = (path: string): boolean => VERSION_MARK.test(path.replace(BACKUP_ENDING, ""));
@@ -16,6 +18,10 @@ export function originalName(path: string): string {
   return path.replace(BACKUP_ENDING, "").replace(VERSION_MARK, "");
 }
 
+const EXTENSION = /((?<=[^/\\])\.[^./\\]+)?$/;
+
+export const salvagedName = (path: string): string => originalName(path).replace(EXTENSION, ".salvaged$&");
+
 /** `slot.json` and `slot.v2.json` both give `slot.v3.json`. */
 export function migratedName(path: string, version: Version): string {
   const [ending] = BACKUP_ENDING.exec(path) ?? [""];
@@ -23,7 +29,7 @@ export function migratedName(path: string, version: Version): string {
   const mark = /^\d+(\.\d+)*$/.test(name) ? name : `-${name.replace(/[^\w-]/g, "_")}`;
   // With no extension after it, the end of a dotted version would pass for a backup's number.
   const marked = (extension: string): string => `.v${extension ? mark : mark.replaceAll(".", "_")}${extension}`;
-  return originalName(path).replace(/((?<=[^/\\])\.[^./\\]+)?$/, marked) + ending;
+  return originalName(path).replace(EXTENSION, marked) + ending;
 }
 
 export function looksLikeSave(path: string): boolean {
@@ -37,13 +43,39 @@ export function anchored(pattern: string): string {
   return pattern.startsWith("/") || pattern.startsWith("**/") ? pattern : `**/${pattern.replace(/^\.\//, "")}`;
 }
 
+/** `path` with its last part put into a pattern such as `{stem}.old`. */
+export function backupName(path: string, pattern: string): string {
+  const { base, name } = parse(slashed(path));
+  return path.slice(0, -base.length) + pattern.replace(/\{(name|stem)\}/, (_, part) => (part === "name" ? base : name));
+}
+
+/** The saves of which `path` could be a backup under the names that `entry` gives. */
+function namedBackupOf(path: string, { files, backups }: ProfileEntry): string[] {
+  const { base } = parse(slashed(path));
+  return (backups?.names ?? []).flatMap((pattern) => {
+    const [before, part, after] = pattern.split(/\{(name|stem)\}/);
+    if (base.length <= before.length + after.length || !base.startsWith(before) || !base.endsWith(after)) return [];
+    const save = path.slice(0, -base.length) + base.slice(before.length, base.length - after.length);
+    return part === "name" ? [save] : files.map((glob) => save + extname(glob));
+  });
+}
+
+/** The file that the game saves to, of which `path` is a backup or a leftover; else `path` itself. */
+export function mainName(path: string, entry: ProfileEntry | undefined): string {
+  const named = entry && namedBackupOf(path, entry).find((save) => isNamedBy(entry, save));
+  return named ?? path.replace(BACKUP_ENDING, "");
+}
+
 const matchers = new WeakMap<string[], (path: string) => boolean>();
 
+function isNamedBy({ files }: ProfileEntry, path: string): boolean {
+  const matches = matchers.get(files) ?? picomatch(files.map(anchored), { dot: true, nocase: true });
+  matchers.set(files, matches);
+  return matches(slashed(path));
+}
+
 export function entryFor(profile: Profile | undefined, path: string): ProfileEntry | undefined {
-  const names = [slashed(path), originalName(slashed(path))];
-  return profile?.saves.find(({ files }) => {
-    const matches = matchers.get(files) ?? picomatch(files.map(anchored), { dot: true, nocase: true });
-    matchers.set(files, matches);
-    return names.some((name) => matches(name));
-  });
+  return profile?.saves.find((entry) =>
+    [path, originalName(slashed(path)), ...namedBackupOf(path, entry)].some((name) => isNamedBy(entry, name)),
+  );
 }

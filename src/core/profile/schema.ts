@@ -5,6 +5,7 @@ import { layerSchema, pathSchema as path } from "../layers/schema";
 import { SYNTAXES, type SyntaxName } from "../syntax";
 import { BUILT_IN_PROFILES } from "./built-in";
 import { modelSchema, registrySchema } from "./model-schema";
+import { slotRulesSchema } from "./slot-rules-schema";
 import { SUMMARY_FIELDS, type Summary } from "./summary";
 import { versioningSchema } from "./versions-schema";
 
@@ -69,6 +70,7 @@ export const entrySchema = z.strictObject({
   allowObjects: z.boolean().optional().describe("Objects and scripts belong in these saves, so they are not reported."),
   key: z.strictObject({ env: z.string().min(1).describe("The environment variable that holds the key.") }).optional(),
   ...versioningSchema,
+  ...slotRulesSchema,
   model: modelSchema.optional(),
   registry: registrySchema.optional(),
   summary: summarySchema.optional(),

@@ -80,3 +80,10 @@ export function inlineJson(json: Json, limit = Infinity): string {
   formatter.write(typeof json === "string" ? json.slice(0, limit) : json, "");
   return shorten(formatter.text, limit);
 }
+
+/** A Markdown code block, whose fence is longer than any run of backticks that would otherwise end it. */
+export function fenced(lines: readonly string[]): string {
+  const runs = lines.join("\n").match(/`+/g) ?? [];
+  const fence = "`".repeat(runs.reduce((longest, { length }) => Math.max(longest, length), 2) + 1);
+  return [`${fence}text`, ...lines, fence, ""].join("\n");
+}

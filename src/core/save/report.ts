@@ -1,5 +1,5 @@
 import type { ChecksumState } from "../checksum/seal";
-import { counted, type Problem } from "../problem";
+import { counted, type Fault, type Problem } from "../problem";
 import { checksumKeyName } from "../profile/format";
 import { pointerOf } from "../readable/place";
 import { asLoaded, firstRespelling, loadingProblems } from "./loading";
@@ -49,14 +49,14 @@ function sealProblems(save: Save): Problem[] {
     return [{ ...difference, severity: "warning", message }];
   }
   const path = seal.path && pointerOf(seal.path);
-  const problem = (severity: Problem["severity"], remedy: string): Problem[] => [
-    { severity, message: `${seal.cause} ${remedy}`, path },
+  const problem = (severity: Problem["severity"], remedy: string, fault?: Fault): Problem[] => [
+    { severity, message: `${seal.cause} ${remedy}`, path, ...(fault && { fault }) },
   ];
   switch (seal.state) {
     case "mismatch":
-      return problem("error", "Sign it again if the change was meant; otherwise restore a backup.");
+      return problem("error", "Sign it again if the change was meant; otherwise restore a backup.", "changed");
     case "needs-key":
-      return problem("warning", `Enter it in the editor, or set ${checksumKeyName(format)}.`);
+      return problem("warning", `Enter it in the editor, or set ${checksumKeyName(format)}.`, "key");
     case "unknown":
       return problem(
         "warning",
@@ -65,6 +65,8 @@ function sealProblems(save: Save): Problem[] {
           : 'Give the game\'s key or salt, or the recipe in the profile, or "checksum": null if there is none.',
       );
     default:
-      return seal.state === "absent" && format.checksum ? problem("warning", "Sign the save to add one.") : [];
+      return seal.state === "absent" && format.checksum
+        ? problem("warning", "Sign the save to add one.", "unsigned")
+        : [];
   }
 }

@@ -28,7 +28,7 @@ export function refusals(save: Save): Problem[] {
   if (age !== "older" || hashesOwnText(format)) problems.push(...loadFailures(save));
   if (age === "newer") {
     const message = `Version ${version} is newer than the game's ${current}. Use a newer build, or raise "current" in the profile.`;
-    problems.push({ severity: "error", message, path: format.version?.at });
+    problems.push({ severity: "error", fault: "too-new", message, path: format.version?.at });
   }
   return problems;
 }
@@ -75,6 +75,12 @@ export function verdictOn(save: Save, valueProblems: Problem[] | undefined): Ver
   return versionVerdict(save);
 }
 
+export function refusesMismatch(save: Save): boolean {
+  const { onMismatch } = save.format;
+  const flag = typeof onMismatch === "object" ? valueAt(asLoaded(save), parsePath(onMismatch.refuseIf)) : undefined;
+  return onMismatch === "refuse" || (flag?.kind === "bool" && flag.value);
+}
+
 function sealVerdict(save: Save): Verdict | undefined {
   const { seal, format } = save;
   if ((seal.state === "match" && !seal.gameDisagrees) || (seal.state === "absent" && !format.checksum))
@@ -86,8 +92,7 @@ function sealVerdict(save: Save): Verdict | undefined {
   const why = disagreement(save);
   if (!onMismatch)
     return { state: "unknown", cause: `${why}The profile does not say what the game does about ${fault}.` };
-  const flag = typeof onMismatch === "object" ? valueAt(asLoaded(save), parsePath(onMismatch.refuseIf)) : undefined;
-  const refuses = onMismatch === "refuse" || (flag?.kind === "bool" && flag.value);
+  const refuses = refusesMismatch(save);
   const condition =
     typeof onMismatch === "object" ? `, since ${onMismatch.refuseIf} is ${refuses ? "true" : "not true"}` : "";
   const rule = `The game ${refuses ? "refuses" : "warns of"} ${fault}${condition}.`;
@@ -111,7 +116,10 @@ function versionVerdict(save: Save): Verdict {
   const { format, document } = save;
   const { version, current, age } = standingOf(asLoaded(save), format);
   const isOld = age === "older";
+  const assumed = knowsHashedText(format) ? assumptionsAbout(save).map(({ path }) => path) : [];
   const unknowns = [
+    assumed.length > 0 &&
+      `It loads if the game writes ${assumed.join(", ")} back as stored, which the model cannot tell.`,
     !document.syntax.reader && !format.model?.classes && "No profile says how the game reads this file.",
     loadFailures(save).length > 0 && "The game's classes cannot read it, so it loads only if it is migrated first.",
     hashesOwnText(format) &&
@@ -125,9 +133,7 @@ function versionVerdict(save: Save): Verdict {
       `No profile gives the game's current version, so version ${version} may be too new.`,
   ].filter(Boolean);
   if (unknowns.length) return { state: "unknown", cause: `Nothing is wrong with it. ${unknowns.join(" ")}` };
-  const assumed = knowsHashedText(format) ? assumptionsAbout(save).map(({ path }) => path) : [];
-  const proviso = assumed.length ? ` This assumes that the game writes ${assumed.join(", ")} as stored.` : "";
-  if (version === undefined) return { state: "loads", cause: `Every value is readable.${proviso}` };
+  if (version === undefined) return { state: "loads", cause: "Every value is readable." };
   const standing = isOld ? `older than the game's ${current}, so the game migrates it` : "the current one";
-  return { state: "loads", cause: `Every value is readable, and version ${version} is ${standing}.${proviso}` };
+  return { state: "loads", cause: `Every value is readable, and version ${version} is ${standing}.` };
 }

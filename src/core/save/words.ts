@@ -1,4 +1,5 @@
 import type { ChecksumState } from "../checksum/seal";
+import type { Fault } from "../problem";
 import type { GameState } from "./verdict";
 
 export const CHECKSUM_WORDS: Record<ChecksumState, string> = {
@@ -14,4 +15,20 @@ export const GAME_WORDS: Record<GameState, string> = {
   warns: "The game loads it with problems",
   refuses: "The game refuses it",
   unknown: "Loading is not confirmed",
+};
+
+export const FAULT_WORDS: Record<Fault, string> = {
+  empty: "Empty",
+  "zero-filled": "Zero-filled",
+  mangled: "Mangled by a text tool",
+  "utf-16": "Saved as UTF-16",
+  "code-page": "Not UTF-8",
+  bracket: "Bracket missing",
+  cut: "Cut short",
+  "extra-bytes": "Extra bytes at the end",
+  corrupt: "Damaged bytes",
+  key: "Needs the right key",
+  "too-new": "Too new",
+  changed: "Changed after signing",
+  unsigned: "Checksum missing",
 };

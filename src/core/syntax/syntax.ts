@@ -27,6 +27,17 @@ export interface Parsed {
   };
 }
 
+/** The start of some bytes that were cut short, made whole. It may still not parse. */
+export interface Closing {
+  readonly bytes: Buffer;
+  /** Whether the value read from here had not ended when the bytes did. */
+  isOpen(origin: Origin): boolean;
+  /** Whether the type of the value read from here was cut off, and is a guess. */
+  isGuessed?(origin: Origin): boolean;
+  /** The last value may be only the start of the real one. */
+  readonly endsIn?: "string" | "number";
+}
+
 export interface Syntax {
   /** For the header and reports. */
   readonly title: string;
@@ -34,8 +45,12 @@ export interface Syntax {
   readonly reader?: string;
   /** Present if the syntax is text: which byte order marks its reader takes, and what it loses by reading past one. */
   readonly marks?: { readonly utf8: boolean; readonly utf16: boolean; readonly utf8Loses?: string };
+  /** Loading such a file always makes objects, and runs the scripts that it names or holds. */
+  readonly loadsObjects?: boolean;
   /** A quick look at the start, to say whether the bytes are meant to be in this syntax, even if they are damaged. */
   resembles?(bytes: Buffer): boolean;
   /** Throws a SaveError that says where and why, if the bytes cannot be read. */
   parse(bytes: Buffer): Parsed;
+  /** For bytes that were cut short, those that keep the most first. `like` is an older copy. Left out, brackets are closed. */
+  closings?(bytes: Buffer, like?: Value): Iterable<Closing>;
 }

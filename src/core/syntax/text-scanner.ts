@@ -22,7 +22,7 @@ export abstract class TextScanner {
     const ending = zeros ? `turns into ${zeros} zero bytes` : "is cut short";
     return new Damage(`the text ${ending} inside ${inside} that starts at byte ${start}`, CUT_REMEDY, {
       offset: this.bytes.length - zeros,
-    });
+    }).of("cut");
   }
 
   unexpected(offset: number, wanted: string): SaveError {
@@ -40,7 +40,10 @@ export abstract class TextScanner {
 }
 
 export function encodingProblems(text: Buffer): Problem[] {
+  if (isUtf8(text)) return [];
   const message =
-    "The text is not valid UTF-8, so some characters load as U+FFFD. It may have been saved in a code page; type them again or restore a backup.";
-  return isUtf8(text) ? [] : [{ severity: "warning", message }];
+    "The text is not valid UTF-8, so some characters load as U+FFFD. It was saved in a code page, or a byte is damaged; type them again or restore a backup.";
+  const decoded = text.toString();
+  const offset = Buffer.byteLength(decoded.slice(0, decoded.indexOf("\ufffd")));
+  return [{ severity: "warning", fault: "code-page", message, ...positionIn(text, offset) }];
 }

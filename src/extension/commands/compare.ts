@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import * as vscode from "vscode";
 import { originalName } from "../../core/profile/names";
@@ -6,7 +5,8 @@ import type { Side } from "../comparisons";
 import { gitUri } from "../git-diff";
 import { answered, nameOf } from "../messages";
 import type { Services } from "../services";
-import { historyItems } from "./history";
+import { isOnDisk, sibling } from "../uris";
+import { historyItems, sideOfVersion } from "./history";
 
 interface Choice extends vscode.QuickPickItem {
   side?(): Promise<Side>;
@@ -15,7 +15,7 @@ interface Choice extends vscode.QuickPickItem {
 const MAX_NEIGHBOURS = 50;
 const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
 
-async function sideFor({ saves }: Services, uri: vscode.Uri, label = nameOf(uri)): Promise<Side> {
+export async function sideFor({ saves }: Services, uri: vscode.Uri, label = nameOf(uri)): Promise<Side> {
   return { label, source: await saves.sourceOf(uri) };
 }
 
@@ -24,9 +24,9 @@ export async function pickOther(services: Services, uri: vscode.Uri, title: stri
   const [folder, name] = [dirname(uri.fsPath), basename(uri.fsPath)];
   const fileChoice = (file: string): Choice => ({
     label: file,
-    side: () => sideFor(services, vscode.Uri.file(join(folder, file))),
+    side: () => sideFor(services, sibling(uri, join(folder, file))),
   });
-  const others = uri.scheme === "file" ? readdirSync(folder).filter((file) => file !== name) : [];
+  const others = isOnDisk(uri) ? (await services.library.namesIn(folder)).filter((file) => file !== name) : [];
   const copies = others.filter((file) => originalName(file) === originalName(name));
   const slots = others.filter(
     (file) => !copies.includes(file) && extname(file) === extname(originalName(name)) && !file.startsWith("savewright"),
@@ -51,15 +51,9 @@ export async function pickOther(services: Services, uri: vscode.Uri, title: stri
     heading("backups and migrated copies"),
     ...copies.map(fileChoice),
     heading("history"),
-    ...(await historyItems(uri)).map(({ version, ...item }) => ({
+    ...(await historyItems(services, uri)).map(({ version, ...item }) => ({
       ...item,
-      side: async () => ({
-        label: `${name} (${item.label})`,
-        source: {
-          ...(await services.saves.sourceOf(uri)),
-          bytes: await vscode.workspace.fs.readFile(vscode.Uri.file(version.file)),
-        },
-      }),
+      side: () => sideOfVersion(services, uri, version),
     })),
     heading("this folder"),
     ...slots.slice(0, MAX_NEIGHBOURS).map(fileChoice),

@@ -3,6 +3,7 @@ import type { SaveEditor } from "../editor";
 import { HOST_ACTIONS } from "../host-actions";
 import { showFailure } from "../messages";
 import type { HostAction, RowAction } from "../protocol";
+import { savesViewCommands } from "../saves-view/commands";
 import type { Services } from "../services";
 import { editAsJson, type ReadableFiles } from "../text/file-system";
 import { openInEditor } from "../uris";
@@ -10,7 +11,7 @@ import { compareTwo, compareWith, compareWithHead } from "./compare";
 import { restoreFromHistory } from "./history";
 import { migrationCommands } from "./migrate";
 import { openProfile, setUpGame } from "./profile";
-import { activeUri, chosenUri } from "./target";
+import { activeUri, chosenUri, givenUri } from "./target";
 
 /** Commands about the selected row, which the webview carries out. */
 const ROW_COMMANDS: Record<string, RowAction> = {
@@ -46,8 +47,10 @@ export function registerCommands(services: Services, editor: SaveEditor, files: 
     open: async (uri) => openInEditor(await chosenUri(uri)),
     editAsJson: async (uri) => editAsJson(await chosenUri(uri), ""),
     ...migrationCommands(services),
+    ...savesViewCommands(services),
     compareWith: async (uri) => compareWith(services, await chosenUri(uri)),
-    compareSelected: (_clicked, selected) => compareTwo(services, ...(selected as [vscode.Uri, vscode.Uri])),
+    compareSelected: (_clicked, selected) =>
+      compareTwo(services, ...((selected as unknown[]).map(givenUri) as [vscode.Uri, vscode.Uri])),
     compareWithHead: async (uri) => compareWithHead(services, await chosenUri(uri)),
     copyChanges: () => comparisons.copyChanges(),
     hideVolatile: () => comparisons.setHiding(true),

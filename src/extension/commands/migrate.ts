@@ -5,14 +5,14 @@ import { printable } from "../../core/readable/format";
 import { kindOf } from "../../session/channel";
 import type { Prepared, Route } from "../../session/migration-jobs";
 import type { Source } from "../../session/source";
+import { allowCommands } from "../consent";
 import { answered, confirm, inform, messageOf, nameOf, plain, showFailure } from "../messages";
 import { migrateArchive } from "../migration/archive";
-import { allowCommands } from "../migration/consent";
 import { declareStep, draftMigration } from "../migration/declaring";
-import { reports } from "../migration/reports";
+import { reports } from "../reports";
 import type { Services } from "../services";
 import { openInEditor } from "../uris";
-import { type Remote, runJob, withProgress } from "../workers";
+import { runJob, stoppable } from "../workers";
 import { openProfile } from "./profile";
 import { chosenUri } from "./target";
 
@@ -76,18 +76,6 @@ async function chooseVersion({ from, stops }: Route): Promise<Goal> {
     version,
   }));
   return (await answered(vscode.window.showQuickPick(items, { title: `Migrate from Version ${from} to` }))).version;
-}
-
-/** Cancel must end the command and remove its copies, which ending the worker would not. */
-async function stoppable<Result>(title: string, work: Promise<Result>, remote: Remote): Promise<Result> {
-  let isCancelled = false;
-  const cancel = (): void => {
-    isCancelled = true;
-    void remote.stopMigration();
-  };
-  return withProgress(title, work, cancel).finally(() => {
-    if (isCancelled) throw new vscode.CancellationError();
-  });
 }
 
 /** Throws a cancellation unless the result may be written. With nothing in doubt, it asks only after a preview. */

@@ -8,9 +8,25 @@ export function activeUri(): vscode.Uri | undefined {
   return uri?.scheme === TEXT_SCHEME ? parseTextUri(uri).save : uri;
 }
 
-/** A menu passes a URI, or in Source Control something that has one; the palette passes nothing. */
+/** A menu passes a URI, or in Source Control and the Saves view something that has one; the palette passes nothing. */
+export function givenUri(argument: unknown): vscode.Uri | undefined {
+  return argument instanceof vscode.Uri
+    ? argument
+    : (argument as { resourceUri?: vscode.Uri } | undefined)?.resourceUri;
+}
+
 export async function chosenUri(argument: unknown): Promise<vscode.Uri> {
-  const given =
-    argument instanceof vscode.Uri ? argument : (argument as { resourceUri?: vscode.Uri } | undefined)?.resourceUri;
-  return given ?? activeUri() ?? (await answered(vscode.window.showOpenDialog({ title: "Choose a Save" })))[0];
+  return givenUri(argument) ?? activeUri() ?? chooseFile("Choose a Save");
+}
+
+export async function chooseFile(title: string, near?: vscode.Uri): Promise<vscode.Uri> {
+  return (await answered(vscode.window.showOpenDialog({ title, defaultUri: near })))[0];
+}
+
+/** A folder or a zip. Windows and Linux have no dialog that takes both. */
+export async function chosenArchive(argument: unknown, title: string): Promise<vscode.Uri> {
+  if (argument instanceof vscode.Uri) return argument;
+  const isFolder = (await answered(vscode.window.showQuickPick(["Zip", "Folder"], { title }))) === "Folder";
+  const kinds = isFolder ? { canSelectFolders: true, canSelectFiles: false } : { filters: { Zip: ["zip"] } };
+  return (await answered(vscode.window.showOpenDialog({ title, ...kinds })))[0];
 }

@@ -2,25 +2,19 @@ import { basename, dirname, join, relative } from "node:path";
 import * as vscode from "vscode";
 import type { Outcome } from "../../core/migration/outcome";
 import { archiveReport } from "../../core/migration/reports";
+import { chosenArchive } from "../commands/target";
 import { answered, plain } from "../messages";
 import { profileFor } from "../project";
+import { reports } from "../reports";
 import type { Services } from "../services";
 import { runJob } from "../workers";
-import { reports } from "./reports";
 import { runArchive } from "./running";
 
 const TITLE = "Migrate Folder or Zip";
 
-/** Windows and Linux have no dialog that takes both. */
-async function chooseArchive(): Promise<vscode.Uri> {
-  const isFolder = (await answered(vscode.window.showQuickPick(["Folder", "Zip"], { title: TITLE }))) === "Folder";
-  const kinds = isFolder ? { canSelectFolders: true, canSelectFiles: false } : { filters: { Zip: ["zip"] } };
-  return (await answered(vscode.window.showOpenDialog({ title: TITLE, ...kinds })))[0];
-}
-
 /** Brings every save of a folder or zip to the latest version, and shows the report. */
 export async function migrateArchive(services: Services, given: unknown): Promise<void> {
-  const uri = given instanceof vscode.Uri ? given : await chooseArchive();
+  const uri = await chosenArchive(given, TITLE);
   const [path, profileFile] = [uri.fsPath, profileFor(uri)];
   if (!profileFile) throw new Error("No profile declares migrations. Run Savewright: Open Profile to write one.");
   const folder = join(dirname(path), `${basename(path).replace(/\.zip$/i, "")}-migrated`);

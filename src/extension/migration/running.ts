@@ -2,9 +2,9 @@ import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Outcome } from "../../core/migration/outcome";
 import type { ArchiveRequest } from "../../session/archive-jobs";
+import { allowCommands } from "../consent";
 import type { Services } from "../services";
 import type { Remote } from "../workers";
-import { allowCommands } from "./consent";
 
 const POLL_MILLISECONDS = 100;
 
@@ -20,7 +20,7 @@ export async function runArchive(
   const allowed = await remote.archiveCommands(request.files);
   await allowCommands(context, profileFile, allowed);
   if (token.isCancellationRequested) throw new vscode.CancellationError();
-  const cancelling = token.onCancellationRequested(() => remote.stopMigration());
+  const cancelling = token.onCancellationRequested(() => remote.stop());
   try {
     const work = remote.migrateArchive({ ...request, allowed, keys: await saves.keyRing.all() }).then(() => true);
     for (let isDone = false; !isDone; ) {

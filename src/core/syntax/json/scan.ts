@@ -158,7 +158,8 @@ export class JsonText extends Lexer {
 
   private missing(offset: number, wanted: string, container: number | undefined): SaveError {
     if (offset < this.bytes.length - this.zerosAtEnd()) return this.unexpected(offset, wanted);
-    if (container === undefined) return new SaveError("there is only blank space", "Restore a backup", { offset });
+    if (container === undefined)
+      return new SaveError("there is only blank space", "Restore a backup", { offset }).of("empty");
     return this.cutShort(this.bytes[container] === OPEN_BRACE ? "a { }" : "a [ ]", container);
   }
 
@@ -178,7 +179,7 @@ export class JsonText extends Lexer {
         "there is more text after the end of the JSON",
         "Remove it in a text editor, or restore a backup",
         positionIn(bytes, offset),
-      );
+      ).of("extra-bytes");
     }
     this.note(offset + this.zerosAtEnd() === bytes.length ? "zeroPadding" : "textAfterZero", offset);
   }

@@ -9,6 +9,7 @@ import type { Parsed, Syntax } from "../../syntax";
 import { variantRules } from "../variant-rules";
 import type { GodotVersion } from "../variants";
 import { ByteWriter } from "./byte-writer";
+import { binaryClosings } from "./closings";
 import { type Frames, Framing } from "./frames";
 import { readBinary } from "./read";
 import { VariantWriter } from "./write";
@@ -137,6 +138,7 @@ function binarySyntax(version: GodotVersion, framing: Framing): Syntax {
     reader: engine,
     resembles: (bytes) => framingOf(bytes) === framing && framing.versionOf(bytes) === version,
     parse: (bytes) => new BinaryDocument(framing.scan[version](bytes), rules, hasLengths),
+    closings: (bytes) => binaryClosings(bytes, version, hasLengths),
   };
 }
 

@@ -234,10 +234,12 @@ export class BinaryScanner {
 
   cutShort(what: string, offset: number, size: number): SaveError {
     const left = Math.max(0, this.limit - offset);
-    return new Damage(`${what} needs ${counted(size, "byte")} but only ${left} remain`, CUT_REMEDY, { offset });
+    return new Damage(`${what} needs ${counted(size, "byte")} but only ${left} remain`, CUT_REMEDY, { offset }).of(
+      "cut",
+    );
   }
 
   private damaged(reason: string, offset: number): SaveError {
-    return new SaveError(reason, "The data is damaged; restore a backup", { offset });
+    return new SaveError(reason, "The data is damaged; restore a backup", { offset }).of("corrupt");
   }
 }

@@ -8,6 +8,7 @@ import type { Syntax } from "../../syntax";
 import { godotDialect, godotJson } from "../json";
 import { admitGodotFloat, admitGodotText } from "../scalars";
 import { refuseType, scriptAsPath } from "../variant-rules";
+import { nativeClosings } from "./closings";
 import { native } from "./notation";
 import { readNative } from "./read";
 import { nativeSuspects } from "./suspects";
@@ -53,4 +54,5 @@ export const godotNative: Syntax = {
   marks: godotJson.marks,
   resembles: (bytes) => START.test(startOf(bytes)),
   parse: (bytes) => new JsonDocument(bytes, godotDialect, meaning),
+  closings: nativeClosings,
 };

@@ -36,20 +36,22 @@ export const native: Notation = {
   },
 };
 
-/** Fields come in the sorted order that `JSON.stringify` gives them. */
-function spellTyped(value: Value, writer: TextWriter): void {
-  const { type } = value;
-  const isObject = type.base === "Object";
-  const isTyped = !isObject && !type.packed && !type.fields;
+/** The fields that name a type, in the sorted order that `JSON.stringify` gives them. */
+export function typeFields(type: Type, colon: string): string[] {
+  const isTyped = type.base !== "Object" && !type.packed && !type.fields;
   const names: [string, string | undefined][] = [
     ["elem_type", isTyped && type.kind === "list" ? type.item?.name : undefined],
     ["key_type", isTyped ? type.key?.name : undefined],
     ["type", type.className ?? type.base],
     ["value_type", isTyped && type.kind === "dict" ? type.item?.name : undefined],
   ];
-  const fields = names.flatMap(([field, name]) =>
-    name ? [`"${field}"${writer.style.colon}${spellString(name)}`] : [],
-  );
+  return names.flatMap(([field, name]) => (name ? [`"${field}"${colon}${spellString(name)}`] : []));
+}
+
+function spellTyped(value: Value, writer: TextWriter): void {
+  const { type } = value;
+  const isObject = type.base === "Object";
+  const fields = typeFields(type, writer.style.colon);
   if (!isContainer(value)) {
     writer.block("{", "}", 1, () => writer.text(fields[0]));
     return;

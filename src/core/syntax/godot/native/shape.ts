@@ -29,7 +29,7 @@ const isSpelledAsObject = (type: Type): boolean =>
 const HANDLES = new Set(["RID", "Callable", "Signal"]);
 
 /** An object's fields. Nearly all are just `{"args":[…],"type":"…"}`, whose parts can be found without a search. */
-function fieldsOf(text: JsonText, object: Span): Partial<Record<Field, Span>> {
+export function fieldsOf(text: JsonText, object: Span): Partial<Record<Field, Span>> {
   const { bytes } = text;
   if (text.countOf(object.record) === 2 && spells(bytes, object.start, USUAL_START)) {
     const args = text.firstContainerIn(object, object.start + USUAL_START.length - 1);

@@ -48,6 +48,7 @@ function parse(bytes: Buffer): Parsed {
     const message = `The file ${found}, as when a game is stopped while saving. Godot loads what is left without an error; restore a backup if keys are missing.`;
     document.problems.push({
       severity: "warning",
+      fault: bytes.length ? "cut" : "empty",
       message,
       offset: bytes.length - document.reader.scanner.zerosAtEnd(),
     });

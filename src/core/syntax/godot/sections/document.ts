@@ -86,7 +86,7 @@ export class SectionDocument implements Parsed {
     if (unfinishedKey !== undefined) {
       const message =
         "The file ends in text with no =, which Godot ignores. If the file was cut short, restore a backup; a comment starts with ;.";
-      this.problems.push({ severity: "warning", message, ...positionIn(bytes, unfinishedKey) });
+      this.problems.push({ severity: "warning", fault: "cut", message, ...positionIn(bytes, unfinishedKey) });
     }
   }
 

@@ -138,6 +138,7 @@ export const godotResource: Syntax = {
   title: "Godot text resource",
   reader: "Godot",
   marks: { utf8: false, utf16: false },
+  loadsObjects: true,
   resembles: (bytes) => /^\s*\[gd_resource\b/.test(startOf(bytes)),
   parse,
 };

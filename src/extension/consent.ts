@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
-import { spelledCommand } from "../../core/migration/plan";
-import type { CommandLine } from "../../core/profile/versions";
-import { confirm } from "../messages";
+import { spelledCommand } from "../core/migration/plan";
+import type { CommandLine } from "../core/profile/versions";
+import { confirm } from "./messages";
 
 /** Throws unless the workspace is trusted and the user has seen each command. One that changes is shown again. */
 export async function allowCommands(

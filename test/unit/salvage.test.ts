@@ -1,0 +1,128 @@
+import { expect, test } from "vitest";
+import { changesBetween } from "../../src/core/patch/changes";
+import { SaveError } from "../../src/core/problem";
+import { salvage } from "../../src/core/recovery/salvage";
+import { sameValue } from "../../src/core/value/equal";
+import { ProjectFolder } from "../../src/disk/project";
+import { GODOT_PROFILE, godotManifest, godotSave, UNITY_KEY, unityManifest, unitySave } from "../support/corpus";
+import { entryOf, envelopeOf, get, open } from "../support/saves";
+
+const project = new ProjectFolder(undefined);
+const salvaged = (bytes, options = {}, how = {}) => salvage(bytes, options, { project, ...how });
+const orNothing = (error) => (error instanceof SaveError ? undefined : Promise.reject(error));
+
+const godot = (file) => [file, godotSave(file), godotManifest.find((each) => each.file === file).password];
+const unity = (file) => [
+  file,
+  unitySave(file),
+  (unityManifest.files ?? unityManifest).find((each) => each.file === file).key ?? UNITY_KEY,
+];
+const SAVES = [
+  ...[
+    "rpg/slot_v3.json",
+    "native/containers.json",
+    "native/packed.json",
+    "json/indented.json",
+    "json/savegame.save",
+  ].map(godot),
+  ...["binary/slot.dat", "binary/slot.bin", "binary/packed.dat", "binary/several.dat", "godot3/slot.dat"].map(godot),
+  ...[
+    "text/slot.txt",
+    "text/containers.txt",
+    "config/slot.cfg",
+    "compressed/gzip.sav",
+    "encrypted/slot_envelope.sav",
+  ].map(godot),
+  ...[
+    "saves/slot_0.json",
+    "wrapped/gzip_base64.sav",
+    "wrapped/aes_base64.sav",
+    "wrapped/xor_bytes.sav",
+    "es3/gzip_aes.es3",
+  ].map(unity),
+];
+const CUTS = 24;
+/** Spread over the last four fifths, by a step that meets every kind of token. */
+const cutsOf = ({ length }) =>
+  Array.from({ length: CUTS }, (_, index) => length - 1 - (((index + 1) * 7919) % Math.floor(length * 0.8)));
+
+test.each(SAVES)("a cut %s, filled from itself, is itself", async (_, bytes, key) => {
+  const older = await open(bytes, { key });
+  const results = [];
+  for (const length of cutsOf(bytes)) {
+    const result = await salvaged(bytes.subarray(0, length), { key }, { older, fills: true }).catch(orNothing);
+    results.push([length, result && sameValue(result.draft.reopened.root, older.root)]);
+  }
+  expect(results.filter(([, isSame]) => isSame === false)).toEqual([]);
+  expect(results.filter(([, isSame]) => isSame).length).toBeGreaterThan(CUTS * 0.8);
+});
+
+test.each(SAVES)("a cut %s alone gives only values that it held", async (_, bytes, key) => {
+  const whole = await open(bytes, { key });
+  let count = 0;
+  for (const length of cutsOf(bytes)) {
+    const result = await salvaged(bytes.subarray(0, length), { key }).catch(orNothing);
+    // Of a file of records, one that is left stands alone.
+    if (!result || result.draft.reopened.root.type.base !== whole.root.type.base) continue;
+    const excused = [
+      ...[...result.notes, result.gaps[0] ?? {}].map(({ path }) => path),
+      `/${whole.seal.path?.join("/")}`,
+    ];
+    const invented = [...changesBetween(whole.root, result.draft.reopened.root)].filter(
+      ({ kind, place }) => kind !== "removed" && kind !== "reordered" && !excused.includes(place.path),
+    );
+    expect(invented.map(({ place }) => `${length}: ${place.path}`)).toEqual([]);
+    count++;
+  }
+  expect(count).toBeGreaterThan(CUTS / 3);
+});
+
+const cutAt = (text, marker) => Buffer.from(text.slice(0, text.lastIndexOf(marker) + marker.length));
+
+test("a number at the cut is dropped, since digits may be missing", async () => {
+  const { draft, gaps } = await salvaged(Buffer.from('{"name": "Ada", "bag": [10, 20, 12'));
+  expect(draft.save.bytes.toString()).toBe('{"name": "Ada", "bag": [10, 20]}');
+  expect(gaps.map(({ path, message }) => `${path}: ${message}`)).toEqual([
+    "/bag: Whatever came after the first 2 items is missing.",
+    ': Whatever came after "bag" is missing.',
+  ]);
+});
+
+test("what was spent before the cut does not come back from the older copy", async () => {
+  const older = await open(
+    '{"key": 1, "bag": [{"id": "a", "n": 1}, {"id": "b", "n": 2}, {"id": "c", "n": 3}], "hp": 5}',
+  );
+  const { draft } = await salvaged(
+    Buffer.from('{"bag": [{"id": "new", "n": 7}, {"id": "b", "n'),
+    {},
+    { older, fills: true },
+  );
+  expect(get(draft.reopened)).toBe(
+    '{"bag": [{"id": "new", "n": 7}, {"id": "b", "n": 2}, {"id": "c", "n": 3}], "hp": 5}',
+  );
+});
+
+test("an older copy at an older version is migrated before it fills anything", async () => {
+  const options = { entry: entryOf(GODOT_PROFILE) };
+  const recent = (await envelopeOf('{"gold": 50, "name": "Ada", "silver": 9}')).bytes.toString();
+  const old = (await envelopeOf('{"name": "Ada", "hp": 3, "coins": 10}')).bytes
+    .toString()
+    .replace('"version":3', '"version":1');
+  const { draft } = await salvaged(cutAt(recent, "s:sil"), options, { older: await open(old, options), fills: true });
+  expect([get(draft.reopened, "/body"), get(draft.reopened, "/version")]).toEqual([
+    '{"gold": 50, "name": "Ada", "hp": 3, "silver": 0}',
+    "3",
+  ]);
+});
+
+test("zeros in place of the end are a cut too", async () => {
+  const bytes = godotSave("rpg/slot_v3.json");
+  const { draft } = await salvaged(Buffer.concat([bytes.subarray(0, 900)], bytes.length));
+  expect(draft.reopened.seal.state).toBe("match");
+});
+
+test("a Steel Soul save that the game would refuse without its missing members needs consent", async () => {
+  const bytes = unitySave("versions/v3_steel.json");
+  const { draft } = await salvaged(bytes.subarray(0, 900), { key: UNITY_KEY });
+  expect(draft.concerns.map(({ message }) => message).join()).toMatch(/so it will refuse it/);
+});
