@@ -1,11 +1,13 @@
 // Bundles everything into dist/. With --package, also writes savewright.vsix.
-import { chmodSync, copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-mkdirSync("dist", { recursive: true });
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 
 const common = { bundle: true, minify: true, logLevel: "warning", outdir: "dist" };
 // jsonc-parser's CommonJS build cannot be bundled.
@@ -13,24 +15,25 @@ const forNode = { ...common, platform: "node", target: "node20", mainFields: ["m
 
 /** What few runs need gets a file of its own, which is not even read until then. */
 const ON_DEMAND = {
+  fflate: "zip",
   "@hpcc-js/wasm-zstd": "zstd",
   "quickjs-emscripten-core": "quickjs",
   "@jitl/quickjs-singlefile-cjs-release-sync": "quickjs-engine",
   "@vscode/tree-sitter-wasm": "tree-sitter",
 };
-const asSeparateFiles = (files) => ({
+const libraries = Object.fromEntries(Object.entries(ON_DEMAND).map(([name, file]) => [name, `lib-${file}`]));
+const asSeparateFiles = {
   name: "separate-files",
   setup: ({ onResolve }) =>
     onResolve({ filter: /./ }, ({ path }) =>
-      files[path] ? { path: `./${files[path]}.js`, external: true } : undefined,
+      libraries[path] ? { path: `./${libraries[path]}.js`, external: true } : undefined,
     ),
-});
-const libraries = Object.fromEntries(Object.entries(ON_DEMAND).map(([name, file]) => [name, `lib-${file}`]));
+};
 const forOurCode = {
   ...forNode,
   supported: { "dynamic-import": false },
   external: ["vscode"],
-  plugins: [asSeparateFiles(libraries)],
+  plugins: [asSeparateFiles],
 };
 
 await Promise.all([
@@ -39,7 +42,6 @@ await Promise.all([
     ...forOurCode,
     entryPoints: { cli: "src/cli/main.ts" },
     banner: { js: "#!/usr/bin/env node" },
-    plugins: [asSeparateFiles({ "./commands": "cli-commands" })],
   }),
   build({
     ...forOurCode,
@@ -55,6 +57,8 @@ await Promise.all([
 chmodSync("dist/cli.js", 0o755);
 for (const file of ["tree-sitter.wasm", "tree-sitter-c-sharp.wasm"])
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/${file}`);
+const { outputFiles } = await build({ ...forNode, entryPoints: ["scripts/precompile.ts"], write: false });
+execFileSync(process.execPath, { input: outputFiles[0].text, stdio: "pipe" });
 
 if (process.argv.includes("--package")) {
   const { createVSIX } = await import("@vscode/vsce");

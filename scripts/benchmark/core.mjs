@@ -1,26 +1,12 @@
 // Opening in process and the command line, beside the game's own load and save and two lossless JSON libraries.
 import { spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
 import { parseTree } from "jsonc-parser";
 import { parse as parseLossless } from "lossless-json";
-import { FOLDER, geometricMean, KEY, medianOf, milliseconds, referee, SHAPES, saveOf } from "./saves.mjs";
+import { FOLDER, geometricMean, KEY, loadSource, medianOf, milliseconds, referee, SHAPES, saveOf } from "./saves.mjs";
 
 const RUNS = 5;
-
-function loadSession() {
-  const outfile = join(FOLDER, "session.cjs");
-  buildSync({
-    entryPoints: ["src/session/document-api.ts"],
-    bundle: true,
-    platform: "node",
-    mainFields: ["module", "main"],
-    outfile,
-  });
-  return createRequire(import.meta.url)(outfile);
-}
 
 function node(...args) {
   const env = { ...process.env, SAVEWRIGHT_KEY: KEY, SAVEWRIGHT_HOME: join(FOLDER, "home") };
@@ -38,7 +24,7 @@ function libraryTime(file, parse, bodyOf) {
 
 export async function measureCore(megabytes, seed) {
   const files = SHAPES.map((shape) => saveOf(shape, megabytes, seed));
-  const { documentApi } = loadSession();
+  const { documentApi } = loadSource("src/session/document-api.ts");
   // The quickest start, so that a busy moment cannot flatter the commands that it is taken from.
   const starts = [];
   for (let run = 0; run < 21; run++) starts.push(await milliseconds(() => node("-e", "0")));

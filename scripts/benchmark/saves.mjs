@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
+import { buildSync } from "esbuild";
 import { REFERENCE } from "../setup.mjs";
 
 export const KEY = "7c1e52a4-93d0-4b6f-8a27-e5f04c9b31d8";
@@ -39,4 +41,18 @@ export async function medianOf(runs, action) {
   const times = [];
   for (let run = 0; run < runs; run++) times.push(await milliseconds(() => action(run)));
   return median(times);
+}
+
+/** A module of the product, bundled as the build does it. */
+export function loadSource(entry) {
+  const outfile = join(FOLDER, `${basename(entry, ".ts")}.cjs`);
+  buildSync({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    outfile,
+  });
+  return createRequire(import.meta.url)(outfile);
 }

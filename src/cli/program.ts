@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { Command } from "commander";
 import { version } from "../../package.json";
+import { loadBundle } from "./precompiled";
 
 type Commands = typeof import("./commands");
 type CommandName = Exclude<keyof Commands, "failure">;
@@ -18,7 +20,7 @@ export function command(name: CommandName, usage: string, description: string): 
     .description(description)
     .action(async function (this: Command) {
       // Loaded here so that --help and --version start at once.
-      const commands = await import("./commands");
+      const commands = loadBundle(join(__dirname, "cli-commands.js")).exports as Commands;
       const run = commands[name] as (...args: unknown[]) => Promise<number>;
       process.exitCode = await run(...this.processedArgs, this.optsWithGlobals()).catch(commands.failure);
     });

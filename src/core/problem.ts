@@ -103,5 +103,6 @@ export function shorten(text: string, length = 60): string {
 }
 
 export function counted(count: number, one: string, several = `${one}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? one : several}`;
+  // Not toLocaleString, whose first call takes 20 ms.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? one : several}`;
 }

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { type UnzipFileFilter, type Unzipped, unzipSync } from "fflate";
+import type { UnzipFileFilter, Unzipped } from "fflate";
 import { MAX_BYTES, MAX_ZIP_FILES, tooLarge } from "../core/limits";
 import { attempt, SaveError } from "../core/problem";
 
@@ -50,6 +50,8 @@ export class Zip {
   }
 
   private unzip(filter: UnzipFileFilter): Unzipped {
+    // Not imported, since setting up its tables would slow every command.
+    const { unzipSync }: typeof import("fflate") = require("fflate");
     try {
       return unzipSync(this.archive, { filter });
     } catch (error) {

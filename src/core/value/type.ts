@@ -20,7 +20,12 @@ export interface Type {
   readonly reference?: boolean;
 }
 
-const simple = (name: string, kind: Kind, rest: Partial<Type> = {}): Type => ({ name, base: name, kind, ...rest });
+/** Every type has every property, since code that meets objects of one layout runs faster. */
+function simple(name: string, kind: Kind, rest: Partial<Type> = {}): Type {
+  const { base = name, item, key, fields, packed, className, range, float32, reference } = rest;
+  return { name, base, kind, item, key, fields, packed, className, range, float32, reference };
+}
+
 const ranged = (label: string, min: bigint, max: bigint): Type => simple("int", "int", { range: { min, max, label } });
 
 export const NULL = simple("null", "null");
@@ -95,17 +100,17 @@ export const BUILT_IN_TYPES: ReadonlyMap<string, Type> = new Map(
 );
 
 export function arrayOf(item: Type | undefined): Type {
-  return item ? { name: `Array[${item.name}]`, base: "Array", kind: "list", item } : ARRAY;
+  return item ? simple(`Array[${item.name}]`, "list", { base: "Array", item }) : ARRAY;
 }
 
 export function dictionaryOf(key: Type | undefined, item: Type | undefined): Type {
   if (!key && !item) return DICTIONARY;
   const name = `Dictionary[${key?.name ?? "Variant"}, ${item?.name ?? "Variant"}]`;
-  return { name, base: "Dictionary", kind: "dict", key, item };
+  return simple(name, "dict", { base: "Dictionary", key, item });
 }
 
 export function objectOf(className: string): Type {
-  return { name: `Object[${className}]`, base: "Object", kind: "dict", key: STRING, className };
+  return simple(`Object[${className}]`, "dict", { base: "Object", key: STRING, className });
 }
 
 const ELEMENT_TYPES_NOT_CLASSES = new Set(["Variant", "Nil"]);
@@ -120,7 +125,7 @@ export function elementType(name: string): Type | undefined {
 const HANDLES = new Map(["RID", "Callable", "Signal"].map((name) => [name, BUILT_IN_TYPES.get(name)]));
 
 function classType(className: string): Type {
-  return { name: className, base: "Object", kind: "dict", className };
+  return simple(className, "dict", { base: "Object", className });
 }
 
 export function typeNamed(name: string): Type | undefined {

@@ -36,7 +36,6 @@ export function isDefault(loader: Loading, member: Member, held: Held): boolean 
   return identityOf(loader, member.shape, held) === identityOf(loader, member.shape, unwritten);
 }
 
-const CULTURE = new Intl.Collator("en");
 /** Cultures and runtimes disagree about the order of other characters. */
 const SORTS_ALIKE = /^[A-Za-z\d_ ]*$/;
 
@@ -46,7 +45,7 @@ function sorted<Item>(items: Item[], textOf: (item: Item) => string, shape: Shap
   if (shape.kind === "enum") compare = (a, b) => Number((parseEnum(shape, a) ?? 0n) - (parseEnum(shape, b) ?? 0n));
   else if (isIntegerName(shape.name)) compare = (a, b) => Number(BigInt(a) - BigInt(b));
   else if (["float", "double", "decimal"].includes(shape.name)) compare = (a, b) => Number(a) - Number(b);
-  else if (shape.name === "string" && items.every((item) => SORTS_ALIKE.test(textOf(item)))) compare = CULTURE.compare;
+  else if (shape.name === "string" && items.every((item) => SORTS_ALIKE.test(textOf(item)))) compare = inCulture;
   if (compare) return items.toSorted((a, b) => compare(textOf(a), textOf(b)));
   if (items.length > 1)
     run.doubt(place, "The game sorts these in an order that is not known, so the stored one is assumed.");
@@ -89,4 +88,8 @@ function lengthOf(held: Held): number | undefined {
   if (held.kind === "items") return held.items.length;
   if (held.kind === "editedList") return held.list.entries.length;
   return isValue(held) && isContainer(held) ? held.entries.length : undefined;
+}
+
+function inCulture(a: string, b: string): number {
+  return a.localeCompare(b, "en");
 }

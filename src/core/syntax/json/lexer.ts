@@ -1,6 +1,7 @@
 import { TextScanner } from "../text-scanner";
 import type { Quirk } from "./dialect";
-import { beforeMark, markBelow, markEqual, viewOf, WORD } from "./words";
+import { skipHead } from "./long-string";
+import { beforeMark, markBelow, markEqual, type Phrase, viewOf, WORD } from "./words";
 
 export const QUOTE = 0x22;
 export const APOSTROPHE = 0x27;
@@ -14,9 +15,11 @@ export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
-const SLASH = 0x2f;
+export const SLASH = 0x2f;
 export const NEWLINE = 0x0a;
-const LONG_STRING = 65536;
+const LONG_STRING = 16_384;
+const SHORT_STRING = 32;
+const NEAR_THE_TOP = 4096;
 
 export function byteTable(test: (character: string) => boolean): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => Number(test(String.fromCharCode(byte))));
@@ -24,6 +27,7 @@ export function byteTable(test: (character: string) => boolean): Uint8Array {
 
 const IN_WORD = byteTable((character) => /[\w$.+\-\x80-\xff]/.test(character));
 const SHORT_ESCAPE = byteTable((character) => '"\\bfnrt'.includes(character));
+const IN_PLAIN_STRING = byteTable((character) => character >= " " && !'"\\'.includes(character));
 const IS_SPACE = byteTable((character) => " \t\n\r".includes(character));
 
 export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= 0x39;
@@ -61,7 +65,8 @@ export class Lexer extends TextScanner {
     return byte > 0x20 && byte !== SLASH ? offset : this.skipSpaceAndComments(offset);
   }
 
-  private skipSpaceAndComments(from: number): number {
+  /** Safe at the end of the text, where one read by `skipSpace` would make all its later ones slower. */
+  protected skipSpaceAndComments(from: number): number {
     const { bytes } = this;
     let offset = from;
     while (offset < bytes.length) {
@@ -81,11 +86,20 @@ export class Lexer extends TextScanner {
   }
 
   stringEnd(start: number): number {
+    const { bytes } = this;
+    const limit = Math.min(bytes.length - 1, start + SHORT_STRING);
+    let offset = start + 1;
+    while (offset < limit && IN_PLAIN_STRING[bytes[offset]] === 1) offset++;
+    return bytes[offset] === QUOTE && bytes[start] === QUOTE ? offset + 1 : this.anyStringEnd(start);
+  }
+
+  private anyStringEnd(start: number): number {
     const { bytes, view } = this;
     const { length } = bytes;
     const quote = bytes[start];
     if (quote !== QUOTE) this.note("singleQuotes", start);
-    for (let offset = start + 1; offset < length; ) {
+    const mayHoldDocument = start < NEAR_THE_TOP && quote === QUOTE && isOpener(bytes[start + 1]);
+    for (let offset = mayHoldDocument ? skipHead(bytes, start + 1) : start + 1; offset < length; ) {
       if (offset + WORD <= length) {
         const word = view.getInt32(offset, true);
         const marks = markEqual(word, quote) | markEqual(word, BACKSLASH) | markBelow(word, 0x20);
@@ -123,6 +137,13 @@ export class Lexer extends TextScanner {
       this.note(letter === APOSTROPHE ? "escapedApostrophe" : "unknownEscape", start);
     }
     return start + 2;
+  }
+
+  /** The text must not end before the phrase would. */
+  has(offset: number, phrase: Phrase): boolean {
+    for (let index = 0; index < phrase.length; index += 2)
+      if (this.view.getInt32(offset + phrase[index], true) !== phrase[index + 1]) return false;
+    return true;
   }
 
   wordEnd(start: number): number {

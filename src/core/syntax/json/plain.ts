@@ -68,8 +68,8 @@ export class PlainJson implements Syntax, Meaning, Notation {
 
   readonly quoting: Parsed["quoting"] = {
     contentOf: ({ bytes, start, end }) => stringBytes(bytes, start, end, this.dialect),
-    respell: ({ bytes, start, end }, oldContent, content) => {
-      const token = respellString(bytes.subarray(start, end), oldContent, content, this.dialect);
+    respell: (old, oldContent, content) => {
+      const token = respellString(old, oldContent, content, this.dialect);
       return { notation: this, bytes: token, start: 0, end: token.length };
     },
   };
@@ -134,7 +134,7 @@ export class PlainJson implements Syntax, Meaning, Notation {
   }
 
   suspects(text: JsonText, root: Span, found: number[] = []): number[] {
-    return containersWithRepeats(text, root, this.dialect, found);
+    return containersWithRepeats(text, root, found);
   }
 }
 

@@ -28,10 +28,10 @@ export class JsonText extends Lexer {
   /** With `inLines` the text is a value on each line, and the root record is that of an unwritten list around them. */
   constructor(bytes: Buffer, inLines = false) {
     super(bytes);
-    this.index = new Uint32Array(RECORD * (16 + (bytes.length >> 6)));
+    this.index = new Uint32Array(RECORD * (16 + (bytes.length >> 5)));
     this.start = this.skipSpace(0);
     this.end = inLines ? this.scanLines() : this.scan(this.start);
-    this.checkRest(this.skipSpace(this.end));
+    this.checkRest(this.skipSpaceAndComments(this.end));
   }
 
   endOf(record: number): number {
@@ -50,9 +50,9 @@ export class JsonText extends Lexer {
     return this.recordAfter(record) > record + RECORD;
   }
 
-  /** The span of the first container inside `parent`, given where it starts. */
-  firstContainerIn(parent: Span, start: number): Span {
-    return { start, end: this.endOf(parent.record + RECORD), record: parent.record + RECORD };
+  /** The record of the first container inside another. */
+  firstInside(record: number): number {
+    return record + RECORD;
   }
 
   private scanLines(): number {

@@ -1,8 +1,10 @@
 import { unicodeEscape } from "../../readable/format";
+import type { Origin } from "../../value/value";
 import { Output } from "../output";
 import { textAt } from "../short-text";
 import type { Dialect } from "./dialect";
 import { BACKSLASH, hexUnit, isQuote, QUOTE } from "./lexer";
+import { type Head, headOf } from "./long-string";
 import { beforeMark, markEqual, viewOf, WORD } from "./words";
 
 const SHORT_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
@@ -17,6 +19,7 @@ const REPLACEMENT = 0xfffd;
 class Unescaper {
   readonly decoded: Buffer;
   length = 0;
+  private readonly head?: Head;
 
   constructor(
     private readonly bytes: Buffer,
@@ -24,13 +27,16 @@ class Unescaper {
     private readonly end: number,
     private readonly dialect: Dialect,
   ) {
-    this.decoded = Buffer.allocUnsafe(end - offset);
+    this.head = headOf(bytes, offset);
+    this.decoded = this.head?.decoded ?? Buffer.allocUnsafe(end - offset);
   }
 
   /** Stops at the first whole character or escape that reaches `limit` decoded bytes. */
   run(limit = this.decoded.length): this {
     const { bytes, decoded, end } = this;
     let { offset, length } = this;
+    const stop = this.head?.stops.findLast(([, decodedLength]) => decodedLength <= limit);
+    if (stop && stop[0] > offset) [offset, length] = stop;
     const source = end - offset > 256 ? viewOf(bytes) : undefined;
     const target = source && viewOf(decoded);
     while (offset < end && length < limit) {
@@ -105,24 +111,29 @@ function sharedBytes(a: Buffer, b: Buffer, direction: 1 | -1, limit: number): nu
 const isContinuation = (byte: number): boolean => (byte & 0xc0) === 0x80;
 
 /**
- * A string token for `content`. It keeps the escapes of `oldToken`, whose content was `oldContent`,
+ * A string token for `content`. It keeps the escapes of the old token, whose content was `oldContent`,
  * up to the first difference and from the last one on.
  */
-export function respellString(oldToken: Buffer, oldContent: Buffer, content: Buffer, dialect: Dialect): Buffer {
-  const reusable = oldToken[0] === QUOTE ? Math.min(oldContent.length, content.length) : 0;
+export function respellString(
+  { bytes, start, end }: Origin,
+  oldContent: Buffer,
+  content: Buffer,
+  dialect: Dialect,
+): Buffer {
+  const reusable = bytes[start] === QUOTE ? Math.min(oldContent.length, content.length) : 0;
   let head = sharedBytes(oldContent, content, 1, reusable);
   while (head > 0 && (isContinuation(content[head]) || isContinuation(oldContent[head]))) head--;
   let tail = sharedBytes(oldContent, content, -1, reusable - head);
   while (tail > 0 && isContinuation(content[content.length - tail])) tail--;
 
-  const unescaper = new Unescaper(oldToken, 1, oldToken.length - 1, dialect);
+  const unescaper = new Unescaper(bytes, start + 1, end - 1, dialect);
   const output = new Output();
   output.text('"');
-  output.copy(oldToken, 1, unescaper.run(head).offset);
+  output.copy(bytes, start + 1, unescaper.run(head).offset);
   // Latin-1 carries each byte through as it is, valid UTF-8 or not.
   const middle = JSON.stringify(content.toString("latin1", head, content.length - tail));
   output.copy(Buffer.from(middle, "latin1"), 1, middle.length - 1);
-  output.copy(oldToken, unescaper.run(oldContent.length - tail).offset, oldToken.length - 1);
+  output.copy(bytes, unescaper.run(oldContent.length - tail).offset, end - 1);
   output.text('"');
   return output.finish();
 }

@@ -13,3 +13,14 @@ export const markEqual = (word: number, byte: number): number => markBelow(word 
 
 /** How many bytes come before the first mark. */
 export const beforeMark = (marks: number): number => (31 - Math.clz32(marks & -marks)) >> 3;
+
+/** ASCII text of at least one word, as pairs of an offset and the word there. The last word may overlap the one before. */
+export type Phrase = Int32Array;
+
+export function phraseOf(text: string): Phrase {
+  const bytes = Buffer.from(text);
+  const offsets = Array.from({ length: Math.ceil(bytes.length / WORD) }, (_, index) =>
+    Math.min(index * WORD, bytes.length - WORD),
+  );
+  return Int32Array.from(offsets.flatMap((offset) => [offset, bytes.readInt32LE(offset)]));
+}

@@ -149,7 +149,7 @@ function readBare({ bytes }: JsonText, { start, end }: Span, type: Type): Value 
 }
 
 /** The content of a list of plain numbers up to 255; undefined if it holds anything else. */
-export function plainBytes(text: JsonText, list: Span): Buffer | undefined {
+function plainBytes(text: JsonText, list: Span): Buffer | undefined {
   const { bytes } = text;
   const content = Buffer.allocUnsafe(text.countOf(list.record));
   let offset = list.start;

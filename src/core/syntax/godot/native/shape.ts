@@ -12,6 +12,7 @@ import {
 import { OPEN_BRACKET, QUOTE, spells } from "../../json/lexer";
 import { Cursor, type JsonText, type Span } from "../../json/scan";
 import { stringText } from "../../json/strings";
+import { type Phrase, phraseOf } from "../../json/words";
 import { godotDialect } from "../json";
 
 /** What a `{"type": …, "args": […]}` object stands for. A string says why it stands for nothing. */
@@ -21,22 +22,44 @@ const FIELDS = ["args", "type", "elem_type", "key_type", "value_type", "props"] 
 type Field = (typeof FIELDS)[number];
 const QUOTED_FIELDS = FIELDS.map((field) => `"${field}"`);
 
-const USUAL_START = '{"args":[';
-const USUAL_MIDDLE = ',"type":"';
+const USUAL_START = phraseOf('{"args":[');
+export const USUAL_ARGS_AT = '{"args":'.length;
 
 const isSpelledAsObject = (type: Type): boolean =>
   type.kind === "list" || type.kind === "dict" || HANDLES.has(type.name);
 const HANDLES = new Set(["RID", "Callable", "Signal"]);
 
-/** An object's fields. Nearly all are just `{"args":[…],"type":"…"}`, whose parts can be found without a search. */
+/** Nearly every object is just `{"args":[…],"type":"…"}`, whose type can be found without a search. Undefined for any other. */
+export function usualType(text: JsonText, start: number, record: number): Type | undefined {
+  if (text.countOf(record) !== 2 || text.endOf(record) - start < SHORTEST || !text.has(start, USUAL_START))
+    return undefined;
+  const args = text.firstInside(record);
+  const argsEnd = text.endOf(args);
+  const candidates = ENDINGS[text.endOf(record) - argsEnd];
+  for (let index = 0; candidates !== undefined && index < candidates.length; index++) {
+    const { ending, type } = candidates[index];
+    if (text.has(argsEnd, ending)) return miscount(type, text.countOf(args)) ? undefined : type;
+  }
+  return undefined;
+}
+
+const SHORTEST = '{"args":[],"type":"AABB"}'.length;
+/** What follows the arguments of each type, by its length. */
+const ENDINGS = Array.from({ length: 64 }, (): { ending: Phrase; type: Type }[] => []);
+for (const [name, type] of BUILT_IN_TYPES) {
+  const ending = `,"type":"${name}"}`;
+  if (type.kind === "list" || type.kind === "dict") ENDINGS[ending.length].push({ ending: phraseOf(ending), type });
+}
+
+function miscount(type: Type, count: number): string | undefined {
+  if (type.fields && count !== type.fields.length)
+    return `${aType(type)} needs ${type.fields.length} numbers and has ${count}`;
+  const group = tokensPerEntry(type);
+  return count % group ? `${aType(type)} needs its "args" in groups of ${group} and has ${count}` : undefined;
+}
+
 export function fieldsOf(text: JsonText, object: Span): Partial<Record<Field, Span>> {
   const { bytes } = text;
-  if (text.countOf(object.record) === 2 && spells(bytes, object.start, USUAL_START)) {
-    const args = text.firstContainerIn(object, object.start + USUAL_START.length - 1);
-    if (spells(bytes, args.end, USUAL_MIDDLE) && bytes[object.end - 2] === QUOTE) {
-      return { args, type: { start: args.end + USUAL_MIDDLE.length - 1, end: object.end - 1, record: 0 } };
-    }
-  }
   const fields: Partial<Record<Field, Span>> = { args: undefined, type: undefined };
   const cursor = new Cursor(text, object);
   while (cursor.next()) {
@@ -49,6 +72,11 @@ export function fieldsOf(text: JsonText, object: Span): Partial<Record<Field, Sp
 
 export function readShape(text: JsonText, object: Span): Shape {
   const { bytes } = text;
+  const usual = usualType(text, object.start, object.record);
+  if (usual) {
+    const record = text.firstInside(object.record);
+    return { type: usual, args: { start: object.start + USUAL_ARGS_AT, end: text.endOf(record), record } };
+  }
   const fields = fieldsOf(text, object);
   const nameOf = (span: Span): string => stringText(bytes, span.start, span.end, godotDialect);
   const { type: typeSpan, args, props } = fields;
@@ -64,11 +92,8 @@ export function readShape(text: JsonText, object: Span): Shape {
   if (type.kind === "opaque") return { type };
   if (!isList(args)) return `${aType(type)} needs a list of "args"`;
 
-  const count = text.countOf(args.record);
-  if (type.fields && count !== type.fields.length)
-    return `${aType(type)} needs ${type.fields.length} numbers and has ${count}`;
-  if (count % tokensPerEntry(type))
-    return `${aType(type)} needs its "args" in groups of ${tokensPerEntry(type)} and has ${count}`;
+  const fault = miscount(type, text.countOf(args.record));
+  if (fault) return fault;
   const element = (span?: Span): Type | undefined => span && elementType(nameOf(span));
   if (type === ARRAY) return { type: arrayOf(element(fields.elem_type)), args };
   return {

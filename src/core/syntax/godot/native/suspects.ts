@@ -12,11 +12,12 @@ import {
   type Type,
 } from "../../../value/type";
 import {
+  CLOSE_BRACKET,
   COLON,
+  COMMA,
   isDigit,
   isOpener,
   MINUS,
-  OPEN_BRACE,
   OPEN_BRACKET,
   POINT,
   QUOTE,
@@ -25,29 +26,111 @@ import {
 } from "../../json/lexer";
 import { Cursor, type JsonText, type Span } from "../../json/scan";
 import { RepeatFinder } from "../../repeats";
-import { plainBytes } from "./read";
-import { readShape } from "./shape";
+import { readShape, USUAL_ARGS_AT, usualType } from "./shape";
 
 const MAX_INT = Buffer.from("9223372036854775807");
 const ZERO_ESCAPE = "\\u0000";
+const [LETTER_F, LETTER_I, LETTER_S] = Buffer.from("fis");
 
 /** Passes over everything that is spelled the way the engine spells it, and lists the rest for a closer look. */
 export function nativeSuspects(text: JsonText, root: Span): number[] {
-  const { bytes } = text;
-  const found: number[] = [];
-  const repeats = new RepeatFinder();
+  const walk = new Walk(text);
+  walk.value(root.start, root.record, undefined);
+  const { found, bytes } = walk;
+  if (text.hasOptionalEscape)
+    for (let at = bytes.indexOf(ZERO_ESCAPE); at >= 0; at = bytes.indexOf(ZERO_ESCAPE, at + 1)) found.push(at);
+  return found;
+}
 
-  /** Whether the bytes are a number of at most `maxLength` characters with at most `points` points. */
-  const isPlainNumber = (start: number, end: number, maxLength: number, points: number): boolean => {
-    const first = bytes[start] === MINUS ? start + 1 : start;
-    let pointsLeft = points;
-    for (let offset = first; offset < end; offset++) {
-      if (!isDigit(bytes[offset]) && (bytes[offset] !== POINT || pointsLeft-- === 0)) return false;
+/** Works on offsets and records alone, since an object for each value would take most of the time. */
+class Walk {
+  readonly found: number[] = [];
+  readonly bytes: Buffer;
+  private readonly repeats = new RepeatFinder();
+
+  constructor(private readonly text: JsonText) {
+    this.bytes = text.bytes;
+  }
+
+  /** Returns where the value ends. `record` counts only if it is a container. */
+  value(start: number, record: number, slot: Type | undefined): number {
+    const isContainer = isOpener(this.bytes[start]);
+    const end = isContainer ? this.text.endOf(record) : this.text.tokenEnd(start);
+    const type = isContainer ? this.container(start, end, record) : this.scalarType(start, end);
+    if (type === undefined || (slot !== undefined && !accepts(slot, type))) this.found.push(start);
+    return end;
+  }
+
+  /** Undefined if its type needs a closer look. */
+  private container(start: number, end: number, record: number): Type | undefined {
+    const { text } = this;
+    if (this.bytes[start] === OPEN_BRACKET) return this.children(start, record, ARRAY);
+    const usual = usualType(text, start, record);
+    if (usual) return this.children(start + USUAL_ARGS_AT, text.firstInside(record), usual);
+    const shape = readShape(text, { start, end, record });
+    if (typeof shape === "string") return undefined;
+    const { type, args } = shape;
+    if (args) this.children(args.start, args.record, type);
+    return type.className || type.item?.className || type.key?.className ? undefined : type;
+  }
+
+  private children(start: number, record: number, type: Type): Type {
+    const { text, bytes, repeats } = this;
+    if (type.packed || type.fields) {
+      if (this.areBare(start, text.countOf(record), (type.item?.item ?? type.item) as Type)) return type;
+      const cursor = new Cursor(text, { start, end: text.endOf(record), record });
+      while (cursor.next()) this.found.push(cursor.start);
+      return type;
     }
-    return isDigit(bytes[first]) && end - first <= maxLength;
-  };
+    const isDict = type.kind === "dict";
+    const keys = repeats.open();
+    let inner = text.firstInside(record);
+    let offset = start;
+    for (let index = 0, count = text.countOf(record); index < count; index++) {
+      const child = text.skipSpace(offset + 1);
+      const isKey = isDict && (index & 1) === 0;
+      const isContainer = isOpener(bytes[child]);
+      // An object's property names have no prefix, and the object is a suspect anyway.
+      const end =
+        isKey && type.className && !isContainer
+          ? text.tokenEnd(child)
+          : this.value(child, inner, isKey ? type.key : type.item);
+      // From the colon on, so that a String and a StringName with the same text collide.
+      if (isKey)
+        repeats.add(
+          bytes,
+          bytes[child + 1] !== LETTER_S ? child : bytes[child + 2] === COLON ? child + 2 : child + 3,
+          end,
+        );
+      if (isContainer) inner = text.recordAfter(inner);
+      offset = text.skipSpace(end);
+    }
+    if (isDict && repeats.close(keys)) this.found.push(start);
+    return type;
+  }
 
-  const scalarType = ({ start, end }: Span): Type | undefined => {
+  /** Whether the `count` items of the list at `start` are all plain components of this type. */
+  private areBare(start: number, count: number, item: Type): boolean {
+    const { text, bytes } = this;
+    const maxDigits = item.range && item.range.max > 2 ** 53 ? 15 : 9;
+    let offset = start;
+    for (let index = 0; index < count; index++) {
+      const first = text.skipSpace(offset + 1);
+      const digits = bytes[first] === MINUS && item !== BYTE ? first + 1 : first;
+      if (item.kind === "int") {
+        let number = 0;
+        for (offset = digits; isDigit(bytes[offset]); offset++) number = (number * 10 + bytes[offset] - ZERO) | 0;
+        if (offset === digits || offset - digits > maxDigits || (item === BYTE && number > 255)) return false;
+      } else if (item.kind === "text" ? bytes[first] === QUOTE : isDigit(bytes[digits])) offset = text.tokenEnd(first);
+      else return false;
+      offset = text.skipSpace(offset);
+      if (bytes[offset] !== COMMA && bytes[offset] !== CLOSE_BRACKET) return false;
+    }
+    return true;
+  }
+
+  private scalarType(start: number, end: number): Type | undefined {
+    const { bytes } = this;
     if (bytes[start] !== QUOTE) {
       if (spells(bytes, start, "null")) return NULL;
       return spells(bytes, start, "true") || spells(bytes, start, "false") ? BOOL : undefined;
@@ -55,59 +138,17 @@ export function nativeSuspects(text: JsonText, root: Span): number[] {
     if (bytes[start + 2] !== COLON)
       return spells(bytes, start, '"sn:') ? STRING_NAME : spells(bytes, start, '"np:') ? NODE_PATH : undefined;
     const prefix = bytes[start + 1];
-    if (prefix === 0x73) return STRING;
-    if (prefix === 0x66) return isPlainNumber(start + 3, end - 1, Infinity, 1) ? FLOAT : undefined;
-    if (prefix !== 0x69 || !isPlainNumber(start + 3, end - 1, MAX_INT.length, 0)) return undefined;
+    if (prefix === LETTER_S) return STRING;
     const first = bytes[start + 3] === MINUS ? start + 4 : start + 3;
+    let offset = first;
+    while (isDigit(bytes[offset])) offset++;
+    const digits = offset - first;
+    if (prefix === LETTER_F && bytes[offset] === POINT) for (offset++; isDigit(bytes[offset]); ) offset++;
+    if (digits === 0 || offset !== end - 1) return undefined;
+    if (prefix !== LETTER_I) return prefix === LETTER_F ? FLOAT : undefined;
     const isTooLarge =
-      end - 1 - first === MAX_INT.length && bytes[first] === 0x39 && MAX_INT.compare(bytes, first, end - 1) < 0;
+      digits > MAX_INT.length ||
+      (digits === MAX_INT.length && bytes[first] === 0x39 && MAX_INT.compare(bytes, first, offset) < 0);
     return isTooLarge || (bytes[first] === ZERO && end - start > 5) ? undefined : INT;
-  };
-
-  const isPlainItem = ({ start, end }: Span, type: Type): boolean => {
-    if (type.kind === "text") return bytes[start] === QUOTE;
-    if (type.kind === "float") return isDigit(bytes[bytes[start] === MINUS ? start + 1 : start]);
-    return isPlainNumber(start, end, type.range && type.range.max > 2 ** 53 ? 15 : 9, 0);
-  };
-
-  const visit = (span: Span, slot: Type | undefined): void => {
-    const first = bytes[span.start];
-    const shape =
-      first === OPEN_BRACE ? readShape(text, span) : first === OPEN_BRACKET ? { type: ARRAY, args: span } : undefined;
-    const type = shape ? (typeof shape === "string" ? undefined : shape.type) : scalarType(span);
-    if (!type || !accepts(slot, type) || type.className || type.item?.className || type.key?.className)
-      found.push(span.start);
-    if (type && typeof shape === "object" && shape.args) visitChildren(shape.args, type);
-  };
-
-  const visitChildren = (args: Span, type: Type): void => {
-    if (type.item === BYTE) {
-      if (!plainBytes(text, args)) found.push(args.start);
-      return;
-    }
-    const cursor = new Cursor(text, args);
-    if (type.packed || type.fields) {
-      const item = (type.item?.item ?? type.item) as Type;
-      while (cursor.next()) if (!isPlainItem(cursor, item)) found.push(cursor.start);
-      return;
-    }
-    const keys = repeats.open();
-    while (cursor.next()) {
-      if (type.kind === "dict") {
-        if (!type.className) visit(cursor, type.key);
-        const isName = !isOpener(bytes[cursor.start]) && spells(bytes, cursor.start, '"sn:');
-        // From the colon on, so that a String and a StringName with the same text collide.
-        repeats.add(bytes, cursor.start + (isName ? 3 : spells(bytes, cursor.start, '"s:') ? 2 : 0), cursor.end);
-        cursor.next();
-      }
-      visit(cursor, type.item);
-    }
-    if (repeats.close(keys)) found.push(args.start);
-  };
-
-  visit(root, undefined);
-  if (text.hasOptionalEscape) {
-    for (let at = bytes.indexOf(ZERO_ESCAPE); at >= 0; at = bytes.indexOf(ZERO_ESCAPE, at + 1)) found.push(at);
   }
-  return found;
 }

@@ -32,7 +32,7 @@ const meaning: Meaning = {
   notation,
   rules: untypedRules,
   read: (text, span) => notation.read(text, span),
-  suspects: (text, root) => containersWithRepeats(text, root, dialect, []),
+  suspects: (text, root) => containersWithRepeats(text, root, []),
 };
 
 function parse(bytes: Buffer): Parsed {
