@@ -46,6 +46,8 @@ async function* inFolder(root: string, found: Found[], reader: SaveReader): Asyn
   for (const slotFiles of groupIntoSlots(files, reader.profile)) {
     const slot = await surveySlot(slotFiles, reader, { checksValues: () => true });
     yield { slot, copies: slot.copies, root };
+    // Node frees a decompressor only between turns of the event loop.
+    await new Promise(setImmediate);
   }
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Stats } from "node:fs";
-import { open, readdir, rename, rm, stat } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { errorCode } from "./errors";
@@ -22,7 +22,7 @@ export interface DurableOptions {
 /** Afterwards, even after a power cut, `target` is whole: either as it was or `bytes`. */
 export async function writeDurably(
   target: string,
-  bytes: Uint8Array,
+  bytes: Uint8Array | Uint8Array[],
   { like, lastCheck }: DurableOptions = {},
 ): Promise<void> {
   // Not `.tmp`, which is the game's own name.
@@ -30,7 +30,7 @@ export async function writeDurably(
   try {
     const handle = await open(temporary, "wx", like?.mode);
     try {
-      await handle.writeFile(bytes);
+      for (const part of [bytes].flat()) await handle.writeFile(part);
       // Not every file system has owners or modes, and only an administrator may give a file away.
       if (like) await Promise.allSettled([handle.chmod(like.mode), handle.chown(like.uid, like.gid)]);
       await handle.sync();
@@ -70,7 +70,15 @@ async function renamePatiently(from: string, to: string, lastCheck?: () => void)
   }
 }
 
-export async function syncFolder(folder: string): Promise<void> {
+/** Makes a folder and those above it, so that they too outlast a power cut. */
+export async function makeFolder(folder: string, mode?: number): Promise<void> {
+  const first = await mkdir(folder, { recursive: true, mode });
+  // On Windows `first` may be spelled otherwise, so its length is all that is compared.
+  for (let made = folder; first && made.length >= first.length && dirname(made) !== made; made = dirname(made))
+    await syncFolder(dirname(made));
+}
+
+async function syncFolder(folder: string): Promise<void> {
   try {
     const handle = await open(folder, "r");
     await handle.sync().finally(() => handle.close());

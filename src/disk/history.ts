@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import envPaths from "env-paths";
-import { syncFolder, writeDurably } from "./durable";
+import { makeFolder, writeDurably } from "./durable";
 import { ifPresent } from "./errors";
 
 /** One version of a save that we overwrote, or that the game wrote while it was being recorded. */
@@ -51,11 +51,11 @@ export class History {
   /** Returns the version's number. */
   async keep(save: string, bytes: Buffer, isRecorded = false): Promise<number> {
     const folder = this.folderOf(save);
-    if (await mkdir(folder, { recursive: true, mode: 0o700 })) {
-      await writeFile(join(folder, "path.txt"), save);
-      await syncFolder(this.root);
-    }
     const versions = await versionsIn(folder);
+    if (versions.length === 0) {
+      await makeFolder(folder, 0o700);
+      await writeFile(join(folder, "path.txt"), save);
+    }
     const number = (versions.at(-1)?.number ?? 0) + 1;
     await writeDurably(join(folder, `${number}-${Date.now()}${isRecorded ? ".recorded" : ""}.bytes`), bytes);
     const alike = versions.filter((version) => version.isRecorded === isRecorded);

@@ -1,9 +1,9 @@
 import { constants } from "node:fs";
-import { access, mkdir, realpath, rm, stat } from "node:fs/promises";
+import { access, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { SaveError } from "../core/problem";
 import type { Save } from "../core/save/save";
-import { writeDurably } from "./durable";
+import { makeFolder, writeDurably } from "./durable";
 import { diskError, ifPresent } from "./errors";
 import { History, savewrightHome } from "./history";
 import { readIfPresent } from "./read";
@@ -55,7 +55,7 @@ async function prepare(file: string, expected: Buffer | undefined, bytes: Buffer
           `the old content of ${basename(file)} cannot be kept here, so it was not replaced`,
         );
       });
-    } else await mkdir(dirname(target), { recursive: true });
+    } else await makeFolder(dirname(target));
     // Checked again after the slow steps: a running game may have saved meanwhile.
     return (): Promise<void> =>
       writeDurably(target, bytes, { like, lastCheck: checkUnchanged }).catch((error) => {
@@ -118,7 +118,7 @@ export async function storeSave(
 async function checkOwnSidecar(file: string, companion: string, pattern: string, source = file): Promise<void> {
   const [target, shared, origin, theirs] = await Promise.all(
     [file, companion, source, sidecarPath(source, pattern)].map(realPathOf),
-  );
+  ).catch((error) => Promise.reject(unwritable(error, file)));
   if (shared !== target && (shared !== theirs || target === origin)) return;
   throw new SaveError(
     `its checksum would go in ${basename(companion)}, which belongs to ${basename(source)}`,

@@ -1,6 +1,14 @@
 import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
+import { applyPatch } from "../core/patch/apply";
+import { formatPatch, makePatch } from "../core/patch/make";
+import { parsePatch } from "../core/patch/operation";
+import { attempt, SaveError } from "../core/problem";
+import { parseJson } from "../core/readable/parse";
+import type { Save } from "../core/save/save";
+import { sameValue } from "../core/value/equal";
+import type { Value } from "../core/value/value";
 import { writeDurably } from "../disk/durable";
 import { readBytes } from "../disk/read";
 
@@ -9,6 +17,8 @@ export interface Backup {
   /** The fingerprint of the file that the edits were made to. */
   base: string;
   bytes: Buffer;
+  /** The edits, if `bytes` are still without them. */
+  patch?: string;
 }
 
 const fingerprints = new WeakMap<Buffer, string>();
@@ -19,13 +29,30 @@ export function fingerprintOf(bytes: Buffer): string {
   return fingerprint;
 }
 
-export async function writeBackup(file: string, { base, bytes }: Backup): Promise<void> {
+/** VS Code asks for a backup a second after each edit, and encoding a larger save would hold up the next. */
+const QUICK_TO_ENCODE = 2_000_000;
+
+/** The edits of a large save as a patch that is known to bring them back. Undefined if they are to be encoded instead. */
+export function editsAsPatch(save: Save, root: Value): string | undefined {
+  if (save.bytes.length < QUICK_TO_ENCODE || save.document.isEncrypted) return undefined;
+  const patch = attempt(() => formatPatch(makePatch(save.root, root, save.document.scope, () => false)));
+  const restored = patch instanceof SaveError ? patch : attempt(() => withEdits(save, patch));
+  return restored instanceof SaveError || !sameValue(restored, root) ? undefined : (patch as string);
+}
+
+export function withEdits({ root, document }: Save, patch: string | undefined): Value {
+  return patch === undefined ? root : applyPatch(root, document.scope, parsePatch(parseJson(patch))).root;
+}
+
+/** One line with the fingerprint and any patch as a JSON string, then the bytes. */
+export async function writeBackup(file: string, { base, bytes, patch }: Backup): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
-  await writeDurably(file, Buffer.concat([Buffer.from(`${base}\n`), bytes]));
+  await writeDurably(file, [Buffer.from(`${base}${JSON.stringify(patch) ?? ""}\n`), bytes]);
 }
 
 export function readBackup(file: string): Backup {
   const content = readBytes(file);
   const lineEnd = content.indexOf("\n");
-  return { base: content.toString("latin1", 0, lineEnd), bytes: content.subarray(lineEnd + 1) };
+  const [base, patch] = content.toString("utf8", 0, lineEnd).split(/(?<=^\w+)(?=")/);
+  return { base, patch: patch && JSON.parse(patch), bytes: content.subarray(lineEnd + 1) };
 }

@@ -10,7 +10,7 @@ import type { Value } from "../core/value/value";
 import { readIfPresent } from "../disk/read";
 import { ChangedOnDisk, storeSave } from "../disk/replace";
 import { slotOf, surveySlot } from "../disk/slots";
-import { type Backup, fingerprintOf, readBackup, writeBackup } from "./backup";
+import { type Backup, editsAsPatch, fingerprintOf, readBackup, withEdits, writeBackup } from "./backup";
 import { ofKind } from "./channel";
 import { Marks } from "./marks";
 import { type Loaded, load, type NamedKey, type Source } from "./source";
@@ -233,7 +233,14 @@ export class Session {
   }
 
   backUp(file: string): Promise<void> {
-    return writeBackup(file, { base: this.waiting?.base ?? this.baseFingerprint(), bytes: this.currentBytes() });
+    if (this.waiting) return writeBackup(file, this.waiting);
+    const { save } = this.loaded;
+    const patch = save && editsAsPatch(save, this.root);
+    return writeBackup(file, {
+      base: this.baseFingerprint(),
+      bytes: save && patch ? save.bytes : this.currentBytes(),
+      patch,
+    });
   }
 
   private baseFingerprint(): string {
@@ -243,12 +250,14 @@ export class Session {
   private async restoreWaiting(): Promise<void> {
     if (!this.waiting) return;
     const restored = await load({ ...this.source, bytes: this.waiting.bytes });
-    if (!restored.save) return;
+    const { patch } = this.waiting;
+    const root = restored.save && attempt(() => withEdits(restored.save as Save, patch));
+    if (!root || root instanceof SaveError) return;
     const isStale = !this.loaded.bytes || fingerprintOf(this.loaded.bytes) !== this.waiting.base;
     if (isStale) [this.base, this.conflict] = [this.waiting.base, this.loaded.bytes ? "changed" : "deleted"];
     // With nothing readable on disk, the edits are all that there is to show.
     if (!this.loaded.save) this.loaded = restored;
-    this.states.set(this.state, restored.save.root);
+    this.states.set(this.state, root);
     this.waiting = undefined;
   }
 

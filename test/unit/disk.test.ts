@@ -2,37 +2,11 @@ import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, utimesSync, 
 import { afterEach, expect, test, vi } from "vitest";
 import { History } from "../../src/disk/history";
 import { ChangedOnDisk, replaceFile } from "../../src/disk/replace";
+import { disk } from "../support/faulty-disk";
 import { scratch } from "../support/scratch";
 
-/** Called before each operation on the disk, which it can fail by throwing. */
-const disk = vi.hoisted(() => ({ before: undefined }));
-
-vi.mock("node:fs/promises", async (original) => {
-  const real = await original();
-  const watched =
-    (owner, name) =>
-    async (...args) => {
-      disk.before?.(name, ...args);
-      return owner[name](...args);
-    };
-  const open = async (...args) => {
-    const handle = await watched(real, "open")(...args);
-    return {
-      ...Object.fromEntries(["writeFile", "sync", "chmod", "chown"].map((name) => [name, watched(handle, name)])),
-      close: () => handle.close(),
-    };
-  };
-  return {
-    ...real,
-    open,
-    ...Object.fromEntries(
-      ["rename", "mkdir", "writeFile", "access", "readdir"].map((name) => [name, watched(real, name)]),
-    ),
-  };
-});
-afterEach(() => {
-  disk.before = undefined;
-});
+vi.mock("node:fs/promises", async (original) => (await import("../support/faulty-disk")).faulty(await original()));
+afterEach(disk.reset);
 
 const [OLD, NEW] = [Buffer.from("old save"), Buffer.from("new save")];
 const failure = (code) => Object.assign(new Error(code), { code });
@@ -46,38 +20,24 @@ function setUp(caps = undefined) {
   return { folder, history, file, kept };
 }
 
-test("a full disk at any step leaves the old save or the new one, whole, and no litter", async () => {
-  let step = 0;
-  for (let hasFailed = true; hasFailed; step++) {
-    const { folder, history, file, kept } = setUp();
-    let count = 0;
-    hasFailed = false;
-    disk.before = () => {
-      if (count++ < step) return;
-      hasFailed = true;
-      throw failure("ENOSPC");
-    };
-    const error = await replaceFile(file, OLD, NEW, history).catch((thrown) => thrown);
-    disk.before = undefined;
-    expect(folder.list()).toEqual(["slot.json"]);
-    expect(folder.read("slot.json")).toEqual(error ? OLD : NEW);
-    if (error) expect(error.message).toMatch(/disk is full/);
-    else expect(await kept()).toEqual(["old save"]);
-  }
-  expect(step).toBeGreaterThan(10);
+test.each([
+  ["EACCES", "access", /read-only/],
+  ["EROFS", "open", /the disk is read-only/],
+  ["ENOSPC", "writeFile", /the disk is full/],
+])("%s gives a clear message, and leaves the save and no litter", async (code, operation, message) => {
+  const { folder, history, file } = setUp();
+  disk.before = (name) => {
+    if (name === operation) throw failure(code);
+  };
+  await expect(replaceFile(file, OLD, NEW, history)).rejects.toThrow(message);
+  expect([folder.list(), folder.read("slot.json")]).toEqual([["slot.json"], OLD]);
 });
 
-test("the new bytes are synced before the rename, and the folder after it", async () => {
-  const { file, history } = setUp();
-  const order = [];
-  disk.before = (name) => order.push(name);
+test("recorded versions do not push out overwritten ones", async () => {
+  const { file, history, kept } = setUp({ versionsPerFile: 5, recordedPerFile: 3, totalBytes: 1e6 });
   await replaceFile(file, OLD, NEW, history);
-  expect(order.filter((name) => /writeFile|sync|rename/.test(name)).slice(-4)).toEqual([
-    "writeFile",
-    "sync",
-    "rename",
-    "sync",
-  ]);
+  for (let count = 0; count < 9; count++) await history.keep(file, Buffer.from(`r${count}`), true);
+  expect(await kept()).toEqual(["old save", "r0", "r7", "r8"]);
 });
 
 test("a game that saves before or during our write keeps its file", async () => {

@@ -6,7 +6,18 @@ export interface ZstdSpec {
   type: "zstd";
 }
 
-const library = onDemand(async () => (await import("@hpcc-js/wasm-zstd")).Zstd.load());
+interface Heap {
+  heapView(block: unknown): Uint8Array;
+  heapToUint8Array(block: unknown): Uint8Array;
+}
+
+const library = onDemand(async () => {
+  const codec = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
+  // The library copies its result through an array of numbers, which takes ten times as long as the unpacking.
+  const heap = (codec as unknown as { _mainModule: Heap })._mainModule;
+  heap.heapToUint8Array = (block) => heap.heapView(block).slice();
+  return codec;
+});
 
 const MAGIC = Buffer.of(0x28, 0xb5, 0x2f, 0xfd);
 const MAX_BLOCK = 128 * 1024;

@@ -22,11 +22,26 @@ interface Placed {
   value: Value;
 }
 
-/** What differs between two trees. A value that turns up under another path has moved, and is not lost. */
-export function effectsBetween(before: Value, after: Value, ignored: (string | undefined)[]): Effect[] {
+/**
+ * What differs between two trees. A value that turns up under another path has moved, and is not lost. With
+ * `lossesOnly` the other effects may be left out, which spares describing a million of them.
+ */
+export function effectsBetween(
+  before: Value,
+  after: Value,
+  ignored: (string | undefined)[],
+  lossesOnly = false,
+): Effect[] {
   const effects: Effect[] = [];
   const [removed, added]: Placed[][] = [[], []];
   for (const change of changesBetween(before, after)) {
+    if (
+      lossesOnly &&
+      change.kind === "replaced" &&
+      change.before.type === change.after.type &&
+      !isContainer(change.before)
+    )
+      continue;
     const { place } = change;
     const { path } = place;
     if (ignored.includes(path)) continue;
@@ -35,6 +50,7 @@ export function effectsBetween(before: Value, after: Value, ignored: (string | u
     else if (change.kind === "reordered") effects.push({ kind: "changed", path, message: "Reordered." });
     else effects.push(replacement(path, change.before, change.after));
   }
+  if (lossesOnly && removed.length === 0) return effects;
   const arrivals = new Arrivals(added);
   const homeless = removed.filter((each) => !arrivals.claim(each, effects));
   if (homeless.length) arrivals.lookInside();

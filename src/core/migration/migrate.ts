@@ -18,8 +18,9 @@ export interface StepReport {
   from: Version;
   to: Version;
   kind: string;
-  /** Losses first. */
-  effects: Effect[];
+  losses: Effect[];
+  /** All that it did, losses first. Only a preview needs this. */
+  effects(): Effect[];
   /** What was skipped or adjusted. */
   notes: Problem[];
 }
@@ -89,14 +90,22 @@ export function withVersion({ save, root }: Stage, version: Version): Value {
   return applyPatch(root, save.document.scope, [operation], { migration: !old, retype: "misfits" }).root;
 }
 
-function outcomeOf(before: Stage, { root, between = [], notes }: Stepped): Pick<StepReport, "effects" | "notes"> {
+function outcomeOf(
+  before: Stage,
+  { root, trees = [{ root, mayLose: true }], notes }: Stepped,
+): Pick<StepReport, "losses" | "effects" | "notes"> {
   const { seal, format } = before.save;
   const ignored = [format.version?.at, seal.path && pointerOf(seal.path)];
-  const trees = [before.root, ...between, root];
-  const effects = trees.slice(1).flatMap((tree, index) => effectsBetween(trees[index], tree, ignored));
+  const effects = (lossesOnly: boolean): Effect[] =>
+    trees.flatMap((tree, index) =>
+      tree.mayLose || !lossesOnly
+        ? effectsBetween(trees[index - 1]?.root ?? before.root, tree.root, ignored, lossesOnly)
+        : [],
+    );
   const isEffect = ({ message }: Problem): boolean => message.startsWith("Dropped") || message.startsWith(TYPE_CHANGE);
   return {
-    effects: effects.sort((a, b) => Number(isLoss(b)) - Number(isLoss(a))),
+    losses: effects(true).filter(isLoss),
+    effects: () => effects(false).sort((a, b) => Number(isLoss(b)) - Number(isLoss(a))),
     notes: notes.filter((note) => !isEffect(note)),
   };
 }

@@ -1,6 +1,6 @@
 import type { Problem } from "../problem";
 import type { Version } from "../profile/versions";
-import { type Effect, isLoss, pathPattern } from "./effects";
+import { type Effect, pathPattern } from "./effects";
 import { inStep, type Migrated } from "./migrate";
 
 /** What became of one save of an archive. `--json` prints it as it is. */
@@ -48,13 +48,13 @@ export function notesOn({ steps, draft }: Migrated): Problem[] {
     steps.flatMap((step) => pick(step).map((note) => ({ ...note, message: `${inStep(step)}: ${note.message}` })));
   const asProblem = ({ path, message }: Effect): Problem => ({ severity: "warning", path, message });
   return [
-    ...labelled(({ effects }) => condensedEffects(effects.filter(isLoss)).map(asProblem)),
+    ...labelled(({ losses }) => condensedEffects(losses).map(asProblem)),
     ...labelled(({ notes }) => condensed(notes)),
     ...condensed(draft.notes ?? []),
   ];
 }
 
 export function pathsOf({ steps }: Migrated, wanted: Effect["kind"]): string[] {
-  const effects = steps.flatMap(({ effects }) => effects.filter(({ kind }) => kind === wanted));
+  const effects = steps.flatMap(({ losses }) => losses.filter(({ kind }) => kind === wanted));
   return [...new Set(effects.map(({ path }) => pathPattern(path)))];
 }

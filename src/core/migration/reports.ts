@@ -1,6 +1,6 @@
 import { counted, describeProblem } from "../problem";
 import { printable } from "../readable/format";
-import { type Effect, isLoss, pathPattern } from "./effects";
+import { type Effect, pathPattern } from "./effects";
 import type { Migrated } from "./migrate";
 import { causeOf, condensed, condensedEffects, type Outcome } from "./outcome";
 
@@ -70,7 +70,7 @@ export function previewOf({ steps, draft, broken }: Migrated): string[] {
       MAX_EFFECTS,
       "  ",
     );
-  const losses = steps.flatMap(({ effects }) => effects.filter(isLoss));
+  const losses = steps.flatMap((step) => step.losses);
   const adjustments = condensed(draft.notes ?? []).map((note) => `  ${describeProblem(note)}`);
   const doubts = [...broken, ...draft.concerns].map((problem) => `! ${describeProblem(problem)}`);
   return [
@@ -78,12 +78,14 @@ export function previewOf({ steps, draft, broken }: Migrated): string[] {
       ? ["Dropped paths and changed types", ...lines(losses)]
       : ["Nothing is dropped, and no type changes."]),
     ...(doubts.length ? ["", "In doubt", ...doubts] : []),
-    ...steps.flatMap(({ from, to, kind, effects, notes }) => [
-      "",
-      `Step ${from} to ${to}, by ${kind}`,
-      ...(effects.length ? lines(effects) : ["  Only the version changes."]),
-      ...condensed(notes).map((note) => `  ${describeProblem(note)}`),
-    ]),
+    ...steps
+      .map((step) => ({ ...step, effects: step.effects() }))
+      .flatMap(({ from, to, kind, effects, notes }) => [
+        "",
+        `Step ${from} to ${to}, by ${kind}`,
+        ...(effects.length ? lines(effects) : ["  Only the version changes."]),
+        ...condensed(notes).map((note) => `  ${describeProblem(note)}`),
+      ]),
     ...(adjustments.length ? ["", "On writing", ...adjustments] : []),
   ].map(printable);
 }

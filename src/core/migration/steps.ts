@@ -28,8 +28,8 @@ export interface Stage {
 }
 
 export interface Stepped extends Stage {
-  /** The trees on the way. Comparing each with the next tells a move from a loss beside an equal new value. */
-  between?: Value[];
+  /** The tree after each operation. Comparing each with the next tells a move from a loss beside an equal new value. */
+  trees?: { root: Value; mayLose: boolean }[];
   notes: Problem[];
   concerns?: Concern[];
 }
@@ -49,8 +49,12 @@ export function runPatch(operations: readonly Operation[], { save, root }: Stage
   const results: Patched[] = [];
   for (const operation of operations)
     results.push(applyPatch(results.at(-1)?.root ?? root, save.document.scope, [operation], { migration: true }));
-  const between = results.map((result) => result.root);
-  return { save, root: between.pop() ?? root, between, notes: results.flatMap(({ notes }) => notes) };
+  // A migration's move fails rather than overwrite anything.
+  const trees = results.map((result, index) => ({
+    root: result.root,
+    mayLose: !["move", "default", "test"].includes(operations[index].op),
+  }));
+  return { save, root: trees.at(-1)?.root ?? root, trees, notes: results.flatMap(({ notes }) => notes) };
 }
 
 /** Signs even an unedited save whose checksum is wrong, which then needs consent. */

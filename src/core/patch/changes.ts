@@ -1,5 +1,6 @@
 import { Place } from "../readable/place";
 import { sameSource, sameValue } from "../value/equal";
+import { haveSameKeys } from "../value/keys";
 import { BYTES } from "../value/type";
 import { type Container, type Entry, isContainer, type Value } from "../value/value";
 import { type Alignment, alignEntries } from "./align";
@@ -19,7 +20,7 @@ export function haveSameShape(before: Value, after: Value): boolean {
 }
 
 export function alignmentOf(before: Container, after: Container): Alignment {
-  if (before.entries.keysIdentity !== after.entries.keysIdentity) return alignEntries(before, after);
+  if (!haveSameKeys(before, after)) return alignEntries(before, after);
   const pairs = [];
   for (let index = 0; index < after.entries.length; ) {
     const shared = before.entries.sharedWith(after.entries, index, index);

@@ -27,7 +27,7 @@ export function fill(remains: Value, open: Path, older: Value | undefined, place
   const like = older && isContainer(older) && older.kind === remains.kind ? older : undefined;
   const last = remains.entries.length - 1;
   let [{ entries }, inner]: [Container, Partial<Filled>] = [remains, {}];
-  if (open.length) {
+  if (open.length && last >= 0) {
     const index = like && counterpart(remains, last, like);
     const [child, olderChild] = [entries.valueAt(last), index === undefined ? undefined : like?.entries.valueAt(index)];
     if (!olderChild && isScrap(remains, open, !!like)) {

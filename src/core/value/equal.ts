@@ -16,11 +16,16 @@ export function sameSource(a: Value, b: Value): boolean {
   const [first, second] = [a.origin, b.origin];
   if (!first || !second || first.notation !== second.notation) return false;
   if (first.bytes === second.bytes && first.start === second.start) return first.end === second.end;
-  return (
-    first.end - first.start === second.end - second.start &&
-    first.bytes.compare(second.bytes, second.start, second.end, first.start, first.end) === 0
-  );
+  const length = first.end - first.start;
+  if (length !== second.end - second.start) return false;
+  if (length > WORTH_A_CALL)
+    return first.bytes.compare(second.bytes, second.start, second.end, first.start, first.end) === 0;
+  for (let at = 0; at < length; at++)
+    if (first.bytes[first.start + at] !== second.bytes[second.start + at]) return false;
+  return true;
 }
+
+const WORTH_A_CALL = 64;
 
 /** Same types and values; spelling does not count. Key order counts unless `anyOrder`. */
 export function sameValue(a: Value, b: Value, anyOrder = false): boolean {

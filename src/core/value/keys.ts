@@ -1,5 +1,5 @@
-import { NODE_PATH } from "./type";
-import type { Entries, Value } from "./value";
+import { NODE_PATH, type Type } from "./type";
+import type { Container, Entries, Value } from "./value";
 
 /** Equal for keys that a game takes as one. A String and a StringName with the same text are one key. */
 export function keyIdentity(key: Value): string {
@@ -40,8 +40,36 @@ const INDEX = Symbol("key index");
 export function keyIndex(entries: Entries): KeyIndex {
   // On the object itself: a WeakMap with an entry for every small dict slows a whole-save walk severalfold.
   const holder = entries.keysIdentity as { [INDEX]?: KeyIndex };
-  holder[INDEX] ??= buildIndex(entries);
+  holder[INDEX] ??= entries.length > MAX_SHARED ? buildIndex(entries) : sharedIndex(entries);
   return holder[INDEX];
+}
+
+const [MAX_SHARED, SHAPES_KEPT] = [64, 4];
+/** The last few sets of text keys of each size. The records of a list have the same ones, and so share one index. */
+const shapes = Array.from({ length: MAX_SHARED + 1 }, (): { texts: string[]; types: Type[]; index: KeyIndex }[] => []);
+
+function sharedIndex(entries: Entries): KeyIndex {
+  const [texts, types]: [string[], Type[]] = [[], []];
+  for (let position = 0; position < entries.length; position++) {
+    const key = entries.keyAt(position) as Value;
+    if (key.kind !== "text") return buildIndex(entries);
+    texts.push(key.text);
+    types.push(key.type);
+  }
+  const recent = shapes[entries.length];
+  const known = recent.find((shape) =>
+    texts.every((text, at) => text === shape.texts[at] && types[at] === shape.types[at]),
+  );
+  if (known) return known.index;
+  if (recent.unshift({ texts, types, index: buildIndex(entries) }) > SHAPES_KEPT) recent.pop();
+  return recent[0].index;
+}
+
+/** Whether two containers have the same keys in the same order, as far as is quick to tell. */
+export function haveSameKeys(a: Container, b: Container): boolean {
+  if (a.entries.keysIdentity === b.entries.keysIdentity) return true;
+  const isSmall = a.kind === "dict" && a.entries.length === b.entries.length && a.entries.length <= MAX_SHARED;
+  return isSmall && keyIndex(a.entries) === keyIndex(b.entries);
 }
 
 function buildIndex(entries: Entries): KeyIndex {

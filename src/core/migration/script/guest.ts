@@ -12,6 +12,7 @@ export type Made =
   | Scalar
   | { untouched: number | Read }
   | { assigned: Scalar; from: Read }
+  | { edited: number; changes: [string, Made][] }
   | { origins: number[]; items: Made[] }
   | { origins: number[]; members: [string, Made][]; isCopy: boolean }
   | { failure: string };
@@ -69,7 +70,8 @@ const __run = (() => {
     const from = lastRead && Object.is(lastRead.value, value) ? lastRead.from : undefined;
     if (from && reads.at(-1) === from) reads.pop();
     lastRead = undefined;
-    slotsOf(state).set(name, { value, from });
+    if (!slotsOf(state).has(name)) state.isReshaped = true;
+    state.slots.set(name, { value, from });
     return true;
   }
   const traps = {
@@ -86,7 +88,7 @@ const __run = (() => {
     set: assign,
     defineProperty: (state, name, { value }) => assign(state, name, value),
     has: (state, name) => slotsOf(state).has(name),
-    deleteProperty: (state, name) => slotsOf(state).delete(name) || true,
+    deleteProperty: (state, name) => !slotsOf(state).delete(name) || (state.isReshaped = true),
     preventExtensions: () => false,
     ownKeys(state) {
       marks.set((state.mark ??= Symbol()), state.id);
@@ -110,6 +112,7 @@ const __run = (() => {
     const state = states.get(value);
     if (!state) return Object.fromEntries(Reflect.ownKeys(value).map((name) => [name, structuredClone(value[name])]));
     const copy = dictionary(state.id);
+    states.get(copy).isReshaped = state.isReshaped;
     if (state.slots)
       states.get(copy).slots = new Map([...state.slots].map(([name, slot]) => [name, { ...slot, value: structuredClone(slot.value) }]));
     return copy;
@@ -135,7 +138,10 @@ const __run = (() => {
     if (state) {
       const member = ([name, { isPending, value, from }]) =>
         [name, isPending ? { untouched: [state.id, name] } : from ? { assigned: describe(value), from } : describe(value)];
-      return { origins: [state.id], members: [...state.slots].map(member), isCopy: false };
+      if (state.isReshaped) return { origins: [state.id], members: [...state.slots].map(member), isCopy: false };
+      const changes = [];
+      state.slots.forEach((slot, name) => slot.isStored || slot.isPending || changes.push(member([name, slot])));
+      return changes.length ? { edited: state.id, changes } : { untouched: state.id };
     }
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if (kind !== "Object") return { failure: "a " + kind };

@@ -38,10 +38,12 @@ const NAMES = new WeakMap<object, Map<string, number>>();
 /** The names under which a script sees the children of a dict or a vector: `hp` for `&hp`, and `7` for `$int(7)`. */
 export function namesOf(container: Container): Map<string, number> {
   const { entries } = container;
-  const known = NAMES.get(entries);
+  const keys = container.kind === "dict" ? keyIndex(entries) : undefined;
+  // Records share their index, and a typed dictionary spells its keys its own way.
+  const shape = keys && !container.type.key ? keys : entries;
+  const known = NAMES.get(shape);
   if (known) return known;
   const names = new Map<string, number>();
-  const keys = container.kind === "dict" ? keyIndex(entries) : undefined;
   for (let index = 0; index < entries.length; index++) {
     if (keys?.shadowed.has(index)) continue;
     const key = entries.keyAt(index);
@@ -50,7 +52,7 @@ export function namesOf(container: Container): Map<string, number> {
       (key?.kind === "int" && !keys?.positions.has(`s${key.text}`));
     names.set(isPlain ? key.text : entryName(container, index), index);
   }
-  NAMES.set(entries, names);
+  NAMES.set(shape, names);
   return names;
 }
 

@@ -44,6 +44,7 @@ export class Rebuilder {
       return site.refuse(`the script left ${made.failure} here`, "Check the names that it reads, or delete the key");
     if ("assigned" in made) return this.scalar(made.assigned, target, site, this.lent.child(made.from));
     if ("untouched" in made) return carried(this.lent.at(made.untouched), target, site);
+    if ("edited" in made) return this.edited(this.lent.at(made.edited), made.changes, target, site);
     if ("members" in made && made.isCopy && !made.members.length) {
       // A script sees a handle as an empty object.
       const handle = made.origins.length ? this.lent.at(made.origins[0]) : target.old && { value: target.old, site };
@@ -65,6 +66,29 @@ export class Rebuilder {
       site.refuse(`${made} has lost digits, as a JavaScript number of that size does`, "Compute with BigInt");
     const kept = isTyped ? old : undefined;
     return fromJson(jsonOf(made), { parent, old: kept, like, retypeMisfits: true }, site);
+  }
+
+  /** A dict or a vector that still has its keys. */
+  private edited(held: Held, changes: [string, Made][], target: Target, site: EditSite): Value {
+    const model = held.value as Container;
+    const changed = new Map<number, Value>();
+    for (const [name, made] of changes) {
+      const index = namesOf(model).get(name) as number;
+      const old = model.entries.valueAt(index);
+      const like = hasNames(target.like) ? entryNamed(target.like, name)?.value : undefined;
+      const value = this.value(made, { parent: model.type, old, like }, site.named(segmentFor(name)));
+      if (!isUnchanged(old, value)) changed.set(index, value);
+    }
+    const [only] = changed;
+    const entries =
+      changed.size > 1
+        ? model.entries.mapValues((old, index) => changed.get(index) ?? old)
+        : only
+          ? model.entries.withValue(...only)
+          : model.entries;
+    const value =
+      entries === model.entries ? model : site.rules.admit(withEntries(model, entries), target.parent, site);
+    return carried({ value, site: held.site }, target, site);
   }
 
   /** `{"$Vector2": [1, 2]}`, as in readable JSON. */
@@ -162,7 +186,12 @@ function jsonOf(scalar: Scalar): Json {
 
 function isMisfit(made: Made, { kind, className }: Type): boolean {
   if (className || !isScalar(made))
-    return !className && "origins" in (made as object) && !/list|dict/.test(kind) && !isTag(made);
+    return (
+      !className &&
+      ("origins" in (made as object) || "edited" in (made as object)) &&
+      !/list|dict/.test(kind) &&
+      !isTag(made)
+    );
   const own =
     typeof made === "string" ? "text" : typeof made === "boolean" ? "bool" : made === null ? "null" : "number";
   return own !== (kind === "int" || kind === "float" ? "number" : kind);

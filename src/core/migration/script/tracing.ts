@@ -15,12 +15,11 @@ export class Tracing {
   /** Equal values of different types were read, so a second round, which knows the totals, may do better. */
   isInDoubt = false;
 
-  constructor(lent: Lent, reads: Read[], source: string) {
-    for (const read of reads) {
-      const held = lent.child(read);
-      const identity = identityOf(scalarOf(held.value));
-      if (!this.reads.get(identity)?.push(held)) this.reads.set(identity, [held]);
-    }
+  constructor(
+    private readonly lent: Lent,
+    private readonly unsorted: Read[],
+    source: string,
+  ) {
     const spelled = source.replace(/\/\/.*|\/\*.*?\*\//g, "").match(/(?<![\w.[])\d+(?![\w.])|"[^"\n]*"|'[^'\n]*'/g);
     this.literals = new Set(spelled?.map((literal) => literal.replaceAll("'", '"')));
   }
@@ -31,6 +30,11 @@ export class Tracing {
 
   /** `isGone` says whether a value has left its old place, as one does that is renamed. */
   sourceOf(scalar: Scalar, site: EditSite, isGone: (held: Held) => boolean): Held | undefined {
+    for (const read of this.unsorted.splice(0)) {
+      const held = this.lent.child(read);
+      const known = identityOf(scalarOf(held.value));
+      if (!this.reads.get(known)?.push(held)) this.reads.set(known, [held]);
+    }
     const identity = identityOf(scalar);
     const all = this.reads.get(identity) ?? [];
     const order = this.uses.get(identity) ?? 0;
