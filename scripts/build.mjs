@@ -1,15 +1,16 @@
-// Bundles everything into dist/. With --package, also writes savewright.vsix.
+// Bundles everything into dist/.
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 
-const common = { bundle: true, minify: true, logLevel: "warning", outdir: "dist" };
+const common = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
 // jsonc-parser's CommonJS build cannot be bundled.
 const forNode = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
@@ -36,7 +37,7 @@ const forOurCode = {
   plugins: [asSeparateFiles],
 };
 
-await Promise.all([
+const bundles = await Promise.all([
   build({ ...forNode, entryPoints: Object.entries(libraries).map(([name, file]) => ({ in: name, out: file })) }),
   build({
     ...forOurCode,
@@ -52,23 +53,14 @@ await Promise.all([
     },
   }),
   build({ ...common, entryPoints: { webview: "webview/main.tsx" }, loader: { ".ttf": "file" }, assetNames: "[name]" }),
-  writeProfileSchema(),
 ]);
+await writeProfileSchema();
+writeFileSync("dist/third-party-notices.txt", noticesFor(bundles.map(({ metafile }) => metafile)));
 chmodSync("dist/cli.js", 0o755);
 for (const file of ["tree-sitter.wasm", "tree-sitter-c-sharp.wasm"])
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/${file}`);
 const { outputFiles } = await build({ ...forNode, entryPoints: ["scripts/precompile.ts"], write: false });
 execFileSync(process.execPath, { input: outputFiles[0].text, stdio: "pipe" });
-
-if (process.argv.includes("--package")) {
-  const { createVSIX } = await import("@vscode/vsce");
-  await createVSIX({
-    dependencies: false,
-    packagePath: "savewright.vsix",
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
-}
 
 async function writeProfileSchema() {
   const { outputFiles } = await build({ ...forNode, entryPoints: ["src/core/profile/schema.ts"], write: false });

@@ -63,5 +63,5 @@ export function installTool(name) {
 
 export function buildPackage() {
   installPackages();
-  run(process.execPath, ["scripts/build.mjs", "--package"]);
+  run(findProgram("npm") ?? "npm", ["run", "--silent", "package"]);
 }

@@ -24,7 +24,8 @@ interface RecoverOptions extends CommonOptions {
 export async function recover(file: string, options: RecoverOptions): Promise<number> {
   const reader = await readerOf(file, options);
   const slot = await surveySlot(slotOf(file, reader.profile), reader, { allCopies: true });
-  if (slot.copies.length === 0) readBytes(file);
+  if (slot.copies.length === 0)
+    throw new SaveError("there is no such file, and no backup of it", "Check the path").inFile(file);
   for (const copy of slot.copies) say(headlineOf(copy));
   for (const finding of slot.findings) say(finding);
   await (options.salvage ? salvage(file, slot, reader, options) : restore(slot, reader, options)).catch((error) => {

@@ -4,6 +4,7 @@ import { dirname, join, posix, win32 } from "node:path";
 import { Document } from "../core/document/document";
 import { valueAt } from "../core/patch/path";
 import { attempt, SaveError } from "../core/problem";
+import { PROJECT_FILES } from "../core/profile/names";
 import type { Value } from "../core/value/value";
 import { scalarOf } from "./project-keys";
 import { readIfPresent } from "./read";
@@ -96,7 +97,7 @@ function gameAt(folder: string, system: System): Game | undefined {
     const bytes = attempt(() => readIfPresent(join(folder, name)));
     return bytes instanceof SaveError ? undefined : bytes;
   };
-  const [godot, unity] = [read("project.godot"), read("ProjectSettings/ProjectSettings.asset")];
+  const [godot, unity] = [read(PROJECT_FILES.godot), read(PROJECT_FILES.unity)];
   return (godot && godotGame(godot, system)) ?? (unity && unityGame(unity, system));
 }
 

@@ -57,7 +57,9 @@ export function groupIntoSlots(files: string[], profile: Profile | undefined): S
 /** The slot that `file` belongs to, whether or not that file exists. */
 export function slotOf(file: string, profile: Profile | undefined): SlotFiles {
   const folder = file.slice(0, -basename(file).length);
-  return slotWith(mainOf(file, profile), profile, finderIn(namesIn(dirname(file)).map((name) => folder + name)));
+  // The file itself too, since a disk that ignores case may list it under another spelling.
+  const files = [...namesIn(dirname(file)).map((name) => folder + name), ...(factsAbout(file) ? [file] : [])];
+  return slotWith(mainOf(file, profile), profile, finderIn(files));
 }
 
 export interface Depth {

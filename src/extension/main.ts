@@ -7,6 +7,7 @@ import { ArchiveTests } from "./migration/archive-tests";
 import { registerProfileDiagnostics } from "./profile-diagnostics";
 import { Recorder } from "./recovery/recorder";
 import { reports } from "./reports";
+import { locateSamples } from "./samples";
 import { Saves } from "./saves";
 import { Library } from "./saves-view/library";
 import { registerReportFiles } from "./saves-view/report-files";
@@ -19,6 +20,7 @@ import { stopPrograms } from "./workers";
 
 /** Only registers: no worker starts and no file is read until a save, the profile, the Saves view or the Test Explorer is opened. */
 export function activate(context: vscode.ExtensionContext): void {
+  locateSamples(context);
   const keyRing = new KeyRing(context.secrets);
   const library = new Library(context.workspaceState, keyRing);
   const services = {

@@ -2,10 +2,13 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { findProfile } from "../disk/profiles";
 import type { NamedKey, Source } from "../session/source";
+import { samplesAround } from "./samples";
 import { asFile, isOnDisk } from "./uris";
 
 /** The workspace's folders, the one that holds `uri` first. */
 function foldersFor(uri: vscode.Uri | undefined): string[] {
+  const samples = samplesAround(uri);
+  if (samples) return [samples];
   const own = uri && vscode.workspace.getWorkspaceFolder(asFile(uri));
   return [...(own ? [own] : []), ...(vscode.workspace.workspaceFolders ?? [])]
     .filter((folder) => folder.uri.scheme === "file")

@@ -50,8 +50,8 @@ export function parseTextUri(uri: vscode.Uri): { save: vscode.Uri; path: string 
 }
 
 /** Opens `uri` in our editor, in place of a text editor that shows it unchanged. */
-export async function openInEditor(uri: vscode.Uri): Promise<void> {
-  await vscode.commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { preview: false });
+export async function openInEditor(uri: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+  await vscode.commands.executeCommand("vscode.openWith", uri, VIEW_TYPE, { preview: false, viewColumn });
   const { tabs } = vscode.window.tabGroups.activeTabGroup;
   const asText = tabs.filter(
     ({ input, isDirty }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString() && !isDirty,

@@ -1,8 +1,8 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { GODOT_PROFILE, godotSave, UNITY_KEY, unitySave } from "../support/corpus";
 import { godotLoads, monoLoads } from "../support/referees";
-import { get, open, set } from "../support/saves";
+import { envelope, get, open, set } from "../support/saves";
 import { useWorkbench } from "../support/workbench";
 
 const ui = useWorkbench({ "savewright.json": GODOT_PROFILE.replace('["*"]', '["godot/slot_*.json"]') });
@@ -128,6 +128,35 @@ test("unsaved changes survive a reload of the window, and still yield to the gam
   await ui.click("Overwrite");
   await ui.code.waitForDirty(false);
   expect(await goldIn("hot.sav")).toBe("42");
+});
+
+test("so do those of a large save, which are backed up as a patch", async () => {
+  await ui.open("large.sav", envelope(`{"args":["s:gold","i:1","s:text","s:${"x".repeat(3e6)}"],"type":"Dictionary"}`));
+  await ui.set("/body/gold", "43");
+  await ui.code.waitForDirty();
+  await ui.code.page.waitForTimeout(2500);
+  await ui.code.reload();
+  await ui.text(ui.row("/body/gold")).toMatch(/43\s+was 1/);
+  await ui.save();
+  expect(await goldIn("large.sav")).toBe("43");
+});
+
+test("a save that fails says why, and keeps both the edit and the file", async () => {
+  await ui.open("blocked.sav", pocket);
+  await ui.set("/body/gold", "44");
+  // Even root cannot make a folder where a file is.
+  const history = ui.home.path("history");
+  renameSync(history, `${history}.away`);
+  ui.home.write("history", "");
+  await ui.code.waitForDirty();
+  await ui.press("Control+s");
+  await ui.text(ui.notifications).toContain("cannot be kept here, so it was not replaced");
+  expect(await goldIn("blocked.sav")).toBe("1250");
+  rmSync(history);
+  renameSync(`${history}.away`, history);
+  await ui.view.getByRole("tree").focus();
+  await ui.save();
+  expect(await goldIn("blocked.sav")).toBe("44");
 });
 
 test("a clean editor follows the game, and a dirty one offers Compare, Reload and Overwrite", async () => {

@@ -51,7 +51,7 @@ test("a game is set up from its scene and source, and then any edit is stored as
     JSON.parse(unitySave("saves/slot_1.json")).Map.Pins.length + 1,
   ]);
 
-  await ui.command("Savewright: Re-sign for Another Build");
+  await ui.command("Savewright: Re-sign for Another Build…");
   await ui.code.input("release-secret", "Key of the other build");
   await ui.code.input("Release", "Name of the key");
   await ui.chooseFile(ui.folder.path("slot_2.json"));

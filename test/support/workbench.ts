@@ -11,6 +11,7 @@ export function useWorkbench(
 ) {
   const ui = {
     folder: undefined,
+    home: makeFolder(),
     code: undefined,
     get view() {
       return ui.code.webview();
@@ -96,7 +97,7 @@ export function useWorkbench(
     screenshot: (name) => ui.code.screenshot(join(ROOT, ".scratch", "screenshots", `${name}.png`)),
   };
 
-  const home = makeFolder();
+  const { home } = ui;
   beforeAll(async () => {
     ui.folder = makeFolder(files);
     prepare(ui.folder);

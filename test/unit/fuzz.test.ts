@@ -3,6 +3,10 @@ import { fuzz } from "../support/fuzz";
 
 const [FIRST, RUNS] = [process.env.FUZZ_FROM ?? 1, process.env.FUZZ_RUNS ?? 10_000].map(Number);
 
+test.each([67125])("run %i, which once failed, passes", async (run) => {
+  expect((await fuzz(run, 1)).failures).toEqual([]);
+});
+
 test("no mutated save crashes or hangs a parser, and whatever opens is saved unchanged", {
   timeout: 60_000 + 10 * RUNS,
 }, async () => {

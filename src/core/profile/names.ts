@@ -4,6 +4,8 @@ import type { Profile, ProfileEntry } from "./format";
 import type { Version } from "./versions";
 
 export const PROFILE_NAME = "savewright.json";
+/** The files from which a game's save folder is worked out. */
+export const PROJECT_FILES = { godot: "project.godot", unity: "ProjectSettings/ProjectSettings.asset" };
 
 const BACKUP_ENDING = /\.([1-9]|bak|tmp)$/i;
 /** What we put in the name of a file that is made from a save. */

@@ -3,6 +3,7 @@ import type { SaveEditor } from "../editor";
 import { HOST_ACTIONS } from "../host-actions";
 import { showFailure } from "../messages";
 import type { HostAction, RowAction } from "../protocol";
+import { openSample } from "../samples";
 import { savesViewCommands } from "../saves-view/commands";
 import type { Services } from "../services";
 import { editAsJson, type ReadableFiles } from "../text/file-system";
@@ -45,6 +46,7 @@ export function registerCommands(services: Services, editor: SaveEditor, files: 
   };
   const commands: Record<string, (first: unknown, second: unknown) => unknown> = {
     open: async (uri) => openInEditor(await chosenUri(uri)),
+    openSample: (which) => openSample(services.context, which),
     editAsJson: async (uri) => editAsJson(await chosenUri(uri), ""),
     ...migrationCommands(services),
     ...savesViewCommands(services),

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
+import { PROJECT_FILES } from "../../core/profile/names";
 import type { Slot } from "../../core/recovery/slot";
 import type { SlotFiles } from "../../disk/slots";
 import type { Listing, Location } from "../../disk/survey";
@@ -38,9 +39,7 @@ export class Library {
   get remote(): Remote {
     if (!this.worker) {
       this.worker = startWorker();
-      const watcher = vscode.workspace.createFileSystemWatcher(
-        "**/{savewright*.json,project.godot,ProjectSettings.asset}",
-      );
+      const watcher = vscode.workspace.createFileSystemWatcher(`**/{savewright*.json,${Object.values(PROJECT_FILES)}}`);
       const events: vscode.Event<unknown>[] = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
       events.push(this.keyRing.onDidChange, vscode.workspace.onDidChangeWorkspaceFolders);
       this.watchers = [watcher, ...events.map((event) => event(() => this.startOver()))];

@@ -42,9 +42,10 @@ class JsonLinesDocument implements Parsed {
   write(root: Value): Buffer {
     const { records, text } = this;
     const { bytes } = text;
+    const { pieces, stored } = recordsOf(root, records);
+    if (!pieces.length && !records.length) return bytes;
     const newline = bytes[bytes.indexOf(NEWLINE) - 1] === 0x0d ? "\r\n" : "\n";
     const writer = new TextWriter(this.style());
-    const { pieces, stored } = recordsOf(root, records);
     let previous: number | undefined;
     if (pieces.length && records.length) writer.output.copy(bytes, 0, text.start);
     for (const [index, piece] of pieces.entries()) {
