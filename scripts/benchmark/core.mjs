@@ -4,69 +4,100 @@ import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseTree } from "jsonc-parser";
 import { parse as parseLossless } from "lossless-json";
-import { FOLDER, geometricMean, KEY, loadSource, medianOf, milliseconds, referee, SHAPES, saveOf } from "./saves.mjs";
+import { REFERENCE } from "../setup.mjs";
+import {
+  FOLDER,
+  geometricMean,
+  KEY,
+  loadSource,
+  median,
+  medianOf,
+  milliseconds,
+  referee,
+  SHAPES,
+  saveOf,
+} from "./saves.mjs";
 
-const RUNS = 5;
+const RUNS = 7;
+const HOME = join(FOLDER, "home");
 
 function node(...args) {
-  const env = { ...process.env, SAVEWRIGHT_KEY: KEY, SAVEWRIGHT_HOME: join(FOLDER, "home") };
-  const { status, stderr } = spawnSync(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe"] });
-  if (status !== 0) throw new Error(String(stderr));
+  // Loading extra certificates would add its noise to both sides of a difference.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, SAVEWRIGHT_KEY: KEY, SAVEWRIGHT_HOME: HOME };
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
+  if (status !== 0) throw new Error(stdout + stderr);
 }
 
+/** The median time of a command, and of the empty runs of Node between its runs. */
+async function timesOf(args) {
+  const [starts, runs] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    starts.push(await milliseconds(() => node("-e", "0")));
+    runs.push(await milliseconds(() => node("dist/cli.js", ...args(run))));
+  }
+  return { start: median(starts), whole: median(runs) };
+}
+
+const command = (args) => timesOf(args).then(({ start, whole }) => whole - start);
+
 /** An envelope's data is a second document, so a library has to parse twice. */
-function libraryTime(file, parse, bodyOf) {
-  return medianOf(3, () => {
-    const body = bodyOf(parse(readFileSync(file, "utf8")));
-    return body && parse(body);
-  });
+async function libraryTime(file) {
+  const time = (parse, bodyOf) =>
+    medianOf(3, () => {
+      const body = bodyOf(parse(readFileSync(file, "utf8")));
+      return body && parse(body);
+    });
+  const bodyInTree = (root) => root.children.find(({ children }) => children[0].value === "body")?.children[1].value;
+  return Math.min(await time(parseLossless, (root) => root.body), await time(parseTree, bodyInTree));
+}
+
+/** A profile with the reference game's C# classes. */
+function profileWithModel(file) {
+  const profile = join(FOLDER, "model", "savewright.json");
+  rmSync(join(FOLDER, "model"), { recursive: true, force: true });
+  node("dist/cli.js", "init", file, "--source", join(REFERENCE, "games", "unity", "src"), "-o", profile);
+  return profile;
 }
 
 export async function measureCore(megabytes, seed) {
   const files = SHAPES.map((shape) => saveOf(shape, megabytes, seed));
   const { documentApi } = loadSource("src/session/document-api.ts");
-  // The quickest start, so that a busy moment cannot flatter the commands that it is taken from.
-  const starts = [];
-  for (let run = 0; run < 21; run++) starts.push(await milliseconds(() => node("-e", "0")));
-  const startUp = Math.min(...starts);
-  const command = async (args) => (await medianOf(RUNS, (run) => node("dist/cli.js", ...args(run)))) - startUp;
   process.env.SAVEWRIGHT_KEY = KEY;
-  const rows = {};
+  const [rows, withModel] = [{}, {}];
   for (const [index, shape] of SHAPES.entries()) {
     const [file, copy] = [files[index], join(FOLDER, "copy.sav")];
     const bench = JSON.parse(referee(shape, "bench", file).trim().split("\n").at(-1));
     // The two referees spell their fields differently.
     const [load, save] = [bench.load_ms ?? bench.loadMs, bench.save_ms ?? bench.saveMs];
-    const library = Math.min(
-      await libraryTime(file, parseLossless, (root) => root.body),
-      await libraryTime(
-        file,
-        parseTree,
-        (root) => root.children.find(({ children }) => children[0].value === "body")?.children[1].value,
-      ),
-    );
     const open = await medianOf(RUNS, async () => {
       const api = documentApi(() => undefined);
       await api.open({ file, keys: [] });
       api.restore(undefined, false);
       api.rows(0, 50);
     });
+    // The editor goes on to check each of those in the background, which must not run beside what is timed next.
+    await new Promise((resolve) => setTimeout(resolve, 500));
     copyFileSync(file, copy);
     rows[shape.shape] = {
       "game's load, ms": load,
       "open, ms": open,
       "open vs game": load / open,
-      "open vs library": library / open,
       "get vs game": load / (await command(() => ["get", file, shape.path])),
       "check vs game": load / (await command(() => ["check", file])),
       "set vs load+save": (load + save) / (await command((run) => ["set", copy, shape.path, String(run + 1)])),
     };
+    if (shape.game !== "unity") continue;
+    const profile = profileWithModel(file);
+    withModel[shape.shape] = { "check vs game": load / (await command(() => ["check", file, "--profile", profile])) };
   }
-  rmSync(join(FOLDER, "home"), { recursive: true, force: true });
+  // Last, since the garbage of these would slow whatever came after them.
+  for (const [index, { shape }] of SHAPES.entries())
+    rows[shape]["open vs library"] = (await libraryTime(files[index])) / rows[shape]["open, ms"];
+  rmSync(HOME, { recursive: true, force: true });
   const all = Object.values(rows);
   rows["geometric mean"] = Object.fromEntries(
     Object.keys(all[0]).map((column) => [column, geometricMean(all.map((row) => row[column]))]),
   );
-  const version = await medianOf(11, () => node("dist/cli.js", "--version"));
-  return { rows, version: version / startUp };
+  const { start, whole } = await timesOf(() => ["--version"]);
+  return { rows, withModel, version: whole / start };
 }

@@ -1,15 +1,9 @@
-// npm run benchmark -- [core|editor|migration] [SEED]. Every ratio is of two times measured in this run.
+// npm run benchmark -- [PART] [SEED]. Every ratio is of two times measured in this run.
 import { cpus } from "node:os";
-import { buildPackage, run } from "../setup.mjs";
+import { buildPackage, fail, run } from "../setup.mjs";
 
 const [part = "all", seed = "1"] = process.argv.slice(2);
-if (part === "all") {
-  // A process each, or the memory of one part would count towards the next.
-  for (const each of ["core", "editor", "migration"]) run(process.execPath, [process.argv[1], each, seed]);
-  process.exit();
-}
-buildPackage();
-console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, seed ${seed}`);
+const SIZES = [0.01, 1, 10, 100];
 
 function show(title, rows) {
   const rounded = (row) =>
@@ -20,18 +14,49 @@ function show(title, rows) {
   console.table(Object.fromEntries(Object.entries(rows).map(([name, row]) => [name, rounded(row)])));
 }
 
-if (part === "core") {
-  const { measureCore } = await import("./core.mjs");
-  const { rows, version } = await measureCore(10, seed);
-  show("10 MB saves. Above 1, Savewright is faster. Commands are timed less Node's start-up.", rows);
-  console.log(`savewright --version takes ${version.toFixed(1)} times as long as node -e 0.`);
-}
-if (part === "editor") {
-  const { measureEditor } = await import("./editor.mjs");
-  show("The editor on the entities shape, in ms.", await measureEditor("entities", [0.01, 1, 10, 100], seed));
-}
-if (part === "migration") {
-  const { measureMigration } = await import("./migration.mjs");
-  show("Saves of 100 KB, migrated by patch. Above 1, Savewright is faster.", await measureMigration(1000, seed));
+/** Imported late, since they need packages that may not be installed yet. */
+const PARTS = {
+  async core() {
+    const { rows, withModel, version } = await (await import("./core.mjs")).measureCore(10, seed);
+    show("10 MB saves. Above 1, Savewright is faster. Commands are timed less Node's start-up.", rows);
+    show("With a C# model.", withModel);
+    console.log(`savewright --version takes ${version.toFixed(1)} times as long as node -e 0.`);
+  },
+  async memory() {
+    show("Opening, editing and saving 100 MB, over idle.", (await import("./memory.mjs")).measureMemory(100, seed));
+  },
+  async editor() {
+    const { measureEditor } = await import("./editor.mjs");
+    show("The editor on the entities shape, in ms.", await measureEditor("entities", SIZES, seed));
+  },
+  async text() {
+    const { measureAgainstText } = await import("./workbench.mjs");
+    show("From a click to readable rows.", await measureAgainstText([10, 50], seed));
+  },
+  async views() {
+    const { measureSavesView, measureShapes } = await import("./workbench.mjs");
+    show("The Saves view on saves of 100 KB, in ms.", await measureSavesView(1000, seed));
+    show(
+      "The editor on other shapes, in ms.",
+      await measureShapes(["records", "flat list", "one string", "store_var"], SIZES, seed),
+    );
+  },
+  async migration() {
+    const { measureMigration } = await import("./migration.mjs");
+    show("Saves of 100 KB, migrated by patch. Above 1, Savewright is faster.", await measureMigration(1000, seed));
+  },
+  async features() {
+    show("Each command, in ms.", await (await import("./features.mjs")).measureFeatures(SIZES, seed));
+  },
+};
+
+if (part === "all") {
+  // A process each, or the memory of one part would count towards the next.
+  for (const each of Object.keys(PARTS)) run(process.execPath, [process.argv[1], each, seed]);
+} else {
+  if (!PARTS[part]) fail(`The parts are ${Object.keys(PARTS).join(", ")}.`);
+  buildPackage();
+  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, seed ${seed}`);
+  await PARTS[part]();
 }
 process.exit();

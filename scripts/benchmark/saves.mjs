@@ -44,15 +44,16 @@ export async function medianOf(runs, action) {
 }
 
 /** A module of the product, bundled as the build does it. */
-export function loadSource(entry) {
+export function bundleOf(entry) {
   const outfile = join(FOLDER, `${basename(entry, ".ts")}.cjs`);
   buildSync({
     entryPoints: [entry],
     bundle: true,
-    minify: true,
     platform: "node",
     mainFields: ["module", "main"],
     outfile,
   });
-  return createRequire(import.meta.url)(outfile);
+  return outfile;
 }
+
+export const loadSource = (entry) => createRequire(import.meta.url)(bundleOf(entry));

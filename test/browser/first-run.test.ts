@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { godotSave } from "../support/corpus";
 import { useWorkbench } from "../support/workbench";
 
-const marking = [process.execPath, "-e", "fs.writeFileSync('ran', '')"];
+const marking = [process.execPath, "-e", "fs.writeFileSync('ran', '')", "{in}"];
 const entry = { files: ["slot_*.json"], version: { current: 4 }, migrations: [{ from: 3, to: 4, command: marking }] };
 const ui = useWorkbench(
   { "savewright.json": JSON.stringify({ saves: [entry] }) },
