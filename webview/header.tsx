@@ -16,7 +16,7 @@ export function goTo(path: string): void {
 }
 
 export function Header({ status }: { status: ViewStatus }): JSX.Element {
-  const { card, format, version, size, checksum, game, keyMayHelp, needsKey, canSign, canMigrate, readOnly } = status;
+  const { card, format, version, size, checksum, game, keyMayHelp, canSign, canMigrate, readOnly } = status;
   const { entities } = status;
   return (
     <header>
@@ -37,7 +37,9 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
       </div>
       <div class="answers">
         <Verdict id="checksum" answer={checksum}>
-          {keyMayHelp && <Link onClick={() => ask("enterKey")}>{needsKey ? "Enter Key…" : "Try Another Key…"}</Link>}
+          {keyMayHelp && (
+            <Link onClick={() => ask("enterKey")}>{checksum.tone === "bad" ? "Try Another Key…" : "Enter Key…"}</Link>
+          )}
           {canSign && !readOnly && <Link onClick={() => ask("sign")}>Sign…</Link>}
         </Verdict>
         <Verdict id="game" answer={game}>

@@ -1,12 +1,10 @@
 import { basename, dirname } from "node:path";
 import { describeProblem } from "../core/problem";
-import { type Copy, describeCopy } from "../core/recovery/copy";
-import { fullReport } from "../core/recovery/diagnose";
+import type { Copy } from "../core/recovery/copy";
 import type { Slot } from "../core/recovery/slot";
 import type { Report } from "../core/save/report";
 import { CHECKSUM_WORDS, GAME_WORDS } from "../core/save/words";
 import { collectSaves, type Found, mayBeSave } from "../disk/collect";
-import { factsAbout } from "../disk/read";
 import type { SaveReader } from "../disk/save-reader";
 import { groupIntoSlots, slotOf, surveySlot } from "../disk/slots";
 import { ticketAbout } from "../disk/ticket";
@@ -53,16 +51,13 @@ async function* inFolder(root: string, found: Found[], reader: SaveReader): Asyn
 
 /** The backups beside one file are opened only if they matter. */
 async function alone({ file, read }: Found, reader: SaveReader): Promise<Checked> {
-  const slot = await surveySlot(slotOf(file, reader.profile), reader, { checksValues: (each) => each === file });
-  const own = slot.copies.find((copy) => copy.file === file);
-  if (own) return { slot, copies: [own], root: dirname(file) };
-  const reading = await reader.read(file, read);
-  const copy = describeCopy(file, "main", factsAbout(file)?.size ?? 0, fullReport(reading), reading.save);
-  return {
-    slot: slot.copies.length ? slot : { main: file, copies: [copy], findings: [] },
-    copies: [copy],
-    root: dirname(file),
-  };
+  const { main, copies } = slotOf(file, reader.profile);
+  const known = { file, reading: await reader.read(file, read) };
+  // What is missing, or is no ordinary file, still gets its own line.
+  const isListed = copies.some((copy) => copy.file === file);
+  const files = { main, copies: isListed ? copies : [{ file, role: "main" as const }, ...copies] };
+  const slot = await surveySlot(files, reader, { known, checksValues: (each) => each === file });
+  return { slot, copies: slot.copies.filter((copy) => copy.file === file), root: dirname(file) };
 }
 
 function hasProblem({ checksum, game, problems }: Report): boolean {

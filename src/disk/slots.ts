@@ -1,11 +1,14 @@
 import { basename, dirname, resolve } from "node:path";
 import { comparisonOf, listChanges } from "../core/insight/compare";
+import { withModules } from "../core/layers/on-demand";
+import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { backupName, entryFor, mainName } from "../core/profile/names";
 import { type Copy, describeCopy } from "../core/recovery/copy";
 import { fullReport } from "../core/recovery/diagnose";
 import { judgeSlot, type Slot } from "../core/recovery/slot";
-import type { Save } from "../core/save/save";
+import { unreadable } from "../core/save/open";
+import { openAs, type Save } from "../core/save/save";
 import { factsAbout, namesIn } from "./read";
 import type { Reading, SaveReader } from "./save-reader";
 
@@ -81,6 +84,7 @@ export async function surveySlot(
   const copies: Copy[] = [];
   // Only those that will be compared, since each may be large.
   const changed: { copy: Copy; save: Save }[] = [];
+  const unexplained = new Map<Copy, Buffer>();
   let intact: { file: string; save: Save } | undefined;
   for (const { file, role } of files) {
     const [first] = copies;
@@ -94,9 +98,20 @@ export async function surveySlot(
     if (save && copy.health === "intact" && role !== "leftover") intact = { file, save };
     if (save?.seal.state === "mismatch" && !reading.finding) changed.push({ copy, save });
     if (intact?.file === file) describeDifferences(changed.splice(0), intact);
+    if (!save && bytes && !copy.fault) unexplained.set(copy, bytes);
   }
+  if (intact) await explain(unexplained, intact.save);
   if (intact) describeDifferences(changed, intact);
   return judgeSlot(main, copies, entryFor(reader.profile, resolve(main))?.backups !== undefined);
+}
+
+/** An intact copy shows the format of those that are too damaged to show it. */
+async function explain(unexplained: Map<Copy, Buffer>, { format, options }: Save): Promise<void> {
+  for (const [copy, bytes] of unexplained) {
+    const error = await withModules(() => attempt(() => openAs(format, bytes, options)));
+    if (error instanceof SaveError && error.fault)
+      Object.assign(copy, describeCopy(copy.file, copy.role, copy.size, unreadable(error, format).report));
+  }
 }
 
 function describeDifferences(changed: { copy: Copy; save: Save }[], intact: { file: string; save: Save }): void {

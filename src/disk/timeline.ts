@@ -1,5 +1,5 @@
 import { comparisonOf, listChanges } from "../core/insight/compare";
-import { describeCopy } from "../core/recovery/copy";
+import { describeCopy, INTACT } from "../core/recovery/copy";
 import { History, type Version } from "./history";
 import { factsAbout, readBytes } from "./read";
 import { realPathOf } from "./replace";
@@ -38,5 +38,5 @@ export async function timelineOf(file: string, reader: SaveReader): Promise<Mome
 /** One line: its state if that is remarkable, and the first things that changed after it. */
 export function gistOf({ state, changes }: Moment): string {
   const then = changes?.length ? `then ${changes.slice(0, 3).join("; ")}${changes.length > 3 ? "; …" : ""}` : "";
-  return [state !== "Intact" && state, then].filter(Boolean).join(", ");
+  return [state !== INTACT && state, then].filter(Boolean).join(", ");
 }

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import type { UnzipFileFilter, Unzipped } from "fflate";
 import { MAX_BYTES, MAX_ZIP_FILES, tooLarge } from "../core/limits";
 import { attempt, SaveError } from "../core/problem";
@@ -7,6 +8,9 @@ export const isZip = (path: string): boolean => /\.zip$/i.test(path);
 
 /** Each unpacking walks the whole directory, so files are unpacked in batches of about this size. */
 const BATCH_BYTES = 16 * 1024 * 1024;
+
+const damagedZip = (): SaveError =>
+  new SaveError("the zip is damaged, encrypted or not a zip", "Unpack it with another tool, or ask for it again");
 
 /** An archive whose files are unpacked when they are read, and never onto the disk. */
 export class Zip {
@@ -40,6 +44,10 @@ export class Zip {
     // One damaged file must not take its batch with it.
     const { files } = this.unpacked;
     const bytes = (files instanceof SaveError ? this.unzip((file) => file.name === stored) : files)[stored];
+    // The library neither checks a CRC nor tells it. Unchecked, damage to the zip would be blamed on the player's save.
+    const crc = Buffer.alloc(4);
+    crc.writeUInt32LE(crc32(bytes));
+    if (this.archive.lastIndexOf(crc) < 0) throw damagedZip();
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
@@ -56,10 +64,7 @@ export class Zip {
       return unzipSync(this.archive, { filter });
     } catch (error) {
       if (error instanceof SaveError) throw error;
-      throw new SaveError(
-        "the zip is damaged, encrypted or not a zip",
-        "Unpack it with another tool, or ask for it again",
-      );
+      throw damagedZip();
     }
   }
 }

@@ -91,7 +91,8 @@ export function statusOf(
     keyMayHelp: report.keyMayHelp,
     findings: slot && slot.copies.length > 1 ? [...slot.findings, ...changesIn(slot)].map(printable) : [],
     recoverFrom: slot?.best && basename(slot.best),
-    canSalvage: !repair && report.problems.some(({ fault }) => fault === "cut"),
+    canSalvage:
+      !repair && [...report.problems, ...(save ? [] : (slot?.copies ?? []))].some(({ fault }) => fault === "cut"),
     repair: repair?.title,
     canSetUp: !!save && wouldGainFromSetUp(save, game),
     hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
@@ -57,6 +58,18 @@ test("a key that opens the backup shows that the main file is damaged", () => {
     ["corrupt", null],
     ["key", "key"],
   ]);
+});
+
+test("with no profile, an intact backup shows the format of a cut save, and how to sign its salvage", () => {
+  const signed = (text) => `SAVE ${createHash("md5").update(text).digest("hex")}\n${text}`;
+  const files = {
+    "a.sav": signed('{"gold":25,"bag":["rope","lamp"],"hp":3}').slice(0, -12),
+    "a.sav.bak": signed('{"gold":10,"bag":["rope"],"hp":5}'),
+  };
+  const { run, read } = project(files);
+  expect(jsonLines(run("check", "a.sav", "--json").stdout)[0].fault).toBe("cut");
+  expect(run("recover", "a.sav", "--salvage").status).toBe(0);
+  expect(read("a.salvaged.sav").toString()).toBe(signed('{"gold":25,"bag":["rope"],"hp":5}'));
 });
 
 describe("a bug report in a zip", () => {

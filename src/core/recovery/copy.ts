@@ -2,14 +2,16 @@ import { cardOf } from "../insight/card";
 import { FAULTS, type Fault } from "../problem";
 import type { Report } from "../save/report";
 import type { Save } from "../save/save";
-import { FAULT_WORDS } from "../save/words";
+import { CHECKSUM_WORDS, FAULT_WORDS } from "../save/words";
 import { type Measure, progressOf } from "./progress";
 
 /**
- * `intact`: nothing is wrong. `tolerated`: something is, but the game may load it. `locked`: the key is lacking.
+ * `intact`: nothing is known to be wrong. `tolerated`: something is, but the game may load it. `locked`: the key is lacking.
  * `newer`: a later build wrote it.
  */
 export type Health = "intact" | "tolerated" | "locked" | "newer" | "damaged";
+
+export const INTACT = "Intact";
 
 /** One file of a slot, as plain data that can cross threads. */
 export interface Copy {
@@ -51,7 +53,15 @@ export function describeCopy(file: string, role: Copy["role"], size: number, rep
   const card = save && cardOf(save.root, save.format.summary);
   const facts = card?.facts.map(({ label, text }) => (/^(Playtime|Location)$/.test(label) ? text : `${label} ${text}`));
   const unnamed =
-    health === "intact" ? "Intact" : health === "tolerated" ? "Loads with problems" : save ? "Refused" : "Unreadable";
+    health === "intact"
+      ? report.checksum.state === "unknown"
+        ? CHECKSUM_WORDS.unknown
+        : INTACT
+      : health === "tolerated"
+        ? "Loads with problems"
+        : save
+          ? "Refused"
+          : "Unreadable";
   return {
     file,
     role,

@@ -3,7 +3,7 @@ import { basename, relative } from "node:path";
 import * as vscode from "vscode";
 import { counted } from "../../core/problem";
 import { printable } from "../../core/readable/format";
-import type { Copy, Health } from "../../core/recovery/copy";
+import { type Copy, type Health, INTACT } from "../../core/recovery/copy";
 import type { Slot } from "../../core/recovery/slot";
 import { shortTime, versionLabel } from "../commands/history";
 import type { Services } from "../services";
@@ -23,6 +23,12 @@ const HEALTH_ICONS: Record<Health, vscode.ThemeIcon> = {
   damaged: icon("error", "bad"),
 };
 
+/** `copy` is undefined if the file is missing. */
+function iconOf(copy: Copy | undefined, needsAttention = false): vscode.ThemeIcon {
+  if (copy?.health !== "intact") return HEALTH_ICONS[copy?.health ?? "damaged"];
+  return needsAttention ? HEALTH_ICONS.tolerated : copy.state === INTACT ? HEALTH_ICONS.intact : icon("question");
+}
+
 /** Tooltips are plain strings, so that nothing from a save becomes markup. */
 const lines = (...texts: (string | false | undefined)[]): string =>
   texts.flatMap((text) => (text ? [printable(text)] : [])).join("\n");
@@ -36,9 +42,9 @@ const opening = (uri: vscode.Uri): vscode.Command => ({
 const traits = (node: Node, ...more: (string | false | undefined)[]): string =>
   [node.kind, node.location.origin === "report" ? "reported" : "local", ...more].filter(Boolean).join(" ");
 
-function describe({ state, health, summary, report: { version, age } }: Copy, aside?: string | false): string {
+function describe({ state, summary, report: { version, age } }: Copy, aside?: string | false): string {
   const standing = version !== undefined && `v${version}${age === "older" ? ", old" : ""}`;
-  return joined(health !== "intact" && state, aside, standing, summary);
+  return joined(state !== INTACT && state, aside, standing, summary);
 }
 
 function explain(copy: Copy): string[] {
@@ -63,13 +69,7 @@ function slotItem(node: NodeOf<"slot">, slot: Slot | undefined, isRecorded: bool
     label: printable(relative(location.path, files.main).replaceAll("\\", "/")),
     description: own ? describe(own, loads || (isRecorded && "recording")) : slot && joined("Missing", loads),
     tooltip: slot && lines(files.main, ...slot.findings, ...(own ? explain(own) : [])),
-    iconPath: !slot
-      ? icon("circle-large-outline")
-      : isRecorded
-        ? icon("record", "bad")
-        : own?.health === "intact" && needsAttention
-          ? HEALTH_ICONS.tolerated
-          : HEALTH_ICONS[own?.health ?? "damaged"],
+    iconPath: isRecorded ? icon("record", "bad") : slot ? iconOf(own, needsAttention) : icon("circle-large-outline"),
     collapsibleState:
       location.origin === "report" && files.copies.length === 1 && isThere && !needsAttention ? None : Collapsed,
     contextValue: traits(
@@ -104,7 +104,7 @@ export function itemFor(node: Node, { library, recorder }: Services): vscode.Tre
         label: printable(basename(copy.file)),
         description: describe(copy, aside),
         tooltip: lines(copy.file, ...explain(copy)),
-        iconPath: HEALTH_ICONS[copy.health],
+        iconPath: iconOf(copy),
         contextValue: traits(node, "present", copy.health !== "damaged" && "usable", copy.fault === "cut" && "cut"),
         command: opening(resourceUri),
       };
