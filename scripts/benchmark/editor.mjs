@@ -1,6 +1,6 @@
 // The packaged extension in real VS Code: how long each gesture takes to show, by the size of the save.
-import { copyFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
 import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 
@@ -23,14 +23,25 @@ async function timeInView(_body, { key, ctrlKey, watched }) {
 export async function measureEditor(shapeName, sizes, seed) {
   const shape = SHAPES.find((each) => each.shape === shapeName);
   const files = sizes.map((megabytes) => saveOf(shape, megabytes, seed));
-  const code = await startWorkbench({ vsix: "savewright.vsix", env: { SAVEWRIGHT_HOME: join(FOLDER, "home") } });
+  const stalls = join(FOLDER, "stalls.txt");
+  const env = { SAVEWRIGHT_HOME: join(FOLDER, "home"), STALLS_FILE: stalls };
+  const code = await startWorkbench({
+    vsix: "savewright.vsix",
+    developmentPath: resolve("scripts/benchmark/stall-meter"),
+    env,
+  });
   const rows = {};
   try {
     // The first opening also starts the extension.
     for (const [index, source] of [files[0], ...files].entries()) {
       const file = join(FOLDER, `edited-${index}.sav`);
       copyFileSync(source, file);
-      rows[`${sizes[Math.max(0, index - 1)]} MB`] = await measureSave(code, file);
+      writeFileSync(stalls, "");
+      const row = await measureSave(code, file);
+      rows[`${sizes[Math.max(0, index - 1)]} MB`] = {
+        ...row,
+        "host's longest stall": Math.max(...readFileSync(stalls, "utf8").split(" ").slice(1)),
+      };
     }
   } finally {
     await code.stop();
@@ -71,6 +82,10 @@ async function measureSave(code, file) {
   }
   await press("Control+y");
   await code.waitForDirty();
+  // A second after an edit VS Code asks for a backup, which must not hold up the next gesture.
+  await code.page.waitForTimeout(1100);
+  await view.getByRole("tree").focus();
+  const duringBackup = await timed({ key: "Home", watched: { attributeFilter: ["aria-activedescendant"] } });
   const save = await milliseconds(() => press("Control+s").then(() => code.waitForDirty(false)));
   await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
   const find = await milliseconds(async () => {
@@ -87,6 +102,7 @@ async function measureSave(code, file) {
   return {
     open,
     ...Object.fromEntries(Object.entries(times).map(([name, each]) => [name, median(each)])),
+    "in a backup": duringBackup,
     save,
     find,
     sizes,

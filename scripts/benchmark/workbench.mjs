@@ -5,7 +5,7 @@ import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
 import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 import { SHAPES as OTHER_SHAPES } from "./shapes.mjs";
 
-const PATIENCE = 300_000;
+const PATIENCE = 200_000;
 
 async function inWorkbench(files, measure) {
   const folder = join(FOLDER, "workbench");
@@ -31,6 +31,8 @@ async function inWorkbench(files, measure) {
 /** From the click in the Explorer until `isReady`. */
 async function timeFromClick(code, name, isReady) {
   await code.palette("View: Close All Editors");
+  await code.page.locator(".explorer-folders-view").hover();
+  await code.page.getByRole("button", { name: "Refresh Explorer" }).click();
   const item = code.page.locator(".explorer-folders-view").getByText(name, { exact: true });
   await item.hover();
   return milliseconds(() => item.click().then(isReady));
@@ -92,8 +94,8 @@ export function measureShapes(names, sizes, seed) {
         () => view.getByRole("textbox", { name: "Find keys and values" }).fill("1771"),
         view.locator(".count", { hasText: /of|No results/ }),
       );
-      row.sizes = await timed(button("Sizes"), view.locator(".tile"));
-      await button("Compare")();
+      await view.getByRole("textbox", { name: "Find keys and values" }).fill("");
+      await view.getByRole("button", { name: /^Compare/ }).click();
       row.compare = await timed(() => code.pick(`${file}.bak`), page.locator(".monaco-diff-editor .view-line"));
       await code.palette("View: Close Editor");
       if (megabytes <= MAX_TEXT_MEGABYTES)
@@ -101,6 +103,8 @@ export function measureShapes(names, sizes, seed) {
           button("Edit as JSON"),
           page.locator(".editor-group-container.active .view-line"),
         );
+      if (row["JSON view"]) await code.palette("View: Close Editor");
+      row.sizes = await timed(button("Sizes"), view.locator(".tile"));
       await code.palette("Notifications: Clear All Notifications");
       if (index) rows[`${name}, ${megabytes} MB`] = row;
     }
@@ -113,6 +117,8 @@ export function measureSavesView(count, seed) {
   return inWorkbench({ "savewright.json": JSON.stringify(profile) }, async (code, path) => {
     for (let slot = 0; slot < count; slot++)
       copyFileSync(saveOf(SHAPES[0], 0.1, seed), path(`saves/slot_${slot}.json`));
+    // Until VS Code has started, and has heard of all those files.
+    await code.page.waitForTimeout(8000);
     const row = (text) => code.page.locator(".part.sidebar .monaco-list-row", { hasText: text }).first();
     const listed = await milliseconds(() =>
       code.page

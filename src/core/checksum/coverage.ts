@@ -1,8 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { type Document, HeldText } from "../document/document";
 import { valueAt } from "../patch/path";
 import { pointerOf } from "../readable/place";
 import { JsonDocument } from "../syntax/json/document";
+import { isValidText } from "../syntax/text-scanner";
 import { bytesOf } from "../value/bytes";
 import { BYTES } from "../value/type";
 import type { Container, Value } from "../value/value";
@@ -20,7 +20,7 @@ export interface Coverage {
 
 /** Games hash text after decoding it, which turns stray bytes into U+FFFD. */
 function asDecoded(bytes: Buffer, { parsed }: Document): Buffer {
-  if (isUtf8(bytes)) return bytes;
+  if (isValidText(bytes)) return bytes;
   return Buffer.from((parsed instanceof JsonDocument && parsed.dialect.decodeStrayBytes?.(bytes)) || bytes.toString());
 }
 

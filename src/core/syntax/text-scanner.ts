@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { Damage, type Problem, SaveError, shorten } from "../problem";
+import { oncePerBuffer } from "./once";
 import { positionIn } from "./position";
 
 export const CUT_REMEDY = "If the game was still saving, open it again; otherwise restore a backup";
@@ -39,8 +40,11 @@ export abstract class TextScanner {
   }
 }
 
+/** Both the reader and the checksum ask. */
+export const isValidText = oncePerBuffer(isUtf8);
+
 export function encodingProblems(text: Buffer): Problem[] {
-  if (isUtf8(text)) return [];
+  if (isValidText(text)) return [];
   const message =
     "The text is not valid UTF-8, so some characters load as U+FFFD. It was saved in a code page, or a byte is damaged; type them again or restore a backup.";
   const decoded = text.toString();

@@ -122,9 +122,10 @@ export class Library {
       let waiting = slots.filter(({ main, stamp }) => this.surveyed.get(main)?.stamp !== stamp);
       const hadWork = waiting.length > 0;
       while (waiting.length && !signal.aborted && performance.now() < next) {
-        const done = await this.remote.surveySlots(waiting);
+        const [isFirst, done] = [this.surveyed.size === 0, await this.remote.surveySlots(waiting)];
         for (const [index, slot] of done.entries()) this.surveyed.set(slot.main, { stamp: waiting[index].stamp, slot });
         waiting = waiting.slice(done.length);
+        if (isFirst) this.refresh();
       }
       if (hadWork) this.refresh();
       if (waiting.length === 0) await delay(Math.max(0, next - performance.now()));

@@ -69,7 +69,10 @@ export function textProblems(text: JsonText, { accepts, reader, maxDepth }: Dial
     const message = `Brackets are nested ${text.depth} deep, and ${reader} stops at ${maxDepth}. Store the data flatter.`;
     problems.push({ severity: "error", message });
   }
-  return [...problems, ...encodingProblems(text.bytes.subarray(0, text.end))];
+  return [
+    ...problems,
+    ...encodingProblems(text.end === text.bytes.length ? text.bytes : text.bytes.subarray(0, text.end)),
+  ];
 }
 
 export function styleOf(text: JsonText, root: Span): Style {

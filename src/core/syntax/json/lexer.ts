@@ -86,11 +86,16 @@ export class Lexer extends TextScanner {
   }
 
   stringEnd(start: number): number {
+    return this.shortStringEnd(start) || this.anyStringEnd(start);
+  }
+
+  /** 0 unless the string is short and has no escape, as most are. */
+  private shortStringEnd(start: number): number {
     const { bytes } = this;
     const limit = Math.min(bytes.length - 1, start + SHORT_STRING);
     let offset = start + 1;
     while (offset < limit && IN_PLAIN_STRING[bytes[offset]] === 1) offset++;
-    return bytes[offset] === QUOTE && bytes[start] === QUOTE ? offset + 1 : this.anyStringEnd(start);
+    return bytes[offset] === QUOTE && bytes[start] === QUOTE ? offset + 1 : 0;
   }
 
   private anyStringEnd(start: number): number {
@@ -181,7 +186,18 @@ export class Lexer extends TextScanner {
 
   /** The end of any token but a bracket, in text that has been scanned. */
   tokenEnd(start: number): number {
-    return isQuote(this.bytes[start]) ? (this.longStrings?.get(start) ?? this.stringEnd(start)) : this.wordEnd(start);
+    if (!isQuote(this.bytes[start])) return this.wordEnd(start);
+    return this.shortStringEnd(start) || (this.longStrings?.get(start) ?? this.closingQuote(start) + 1);
+  }
+
+  private closingQuote(start: number): number {
+    const { bytes } = this;
+    for (let quote = start; ; ) {
+      quote = bytes.indexOf(bytes[start], quote + 1);
+      let before = quote - 1;
+      while (bytes[before] === BACKSLASH) before--;
+      if ((quote - before) % 2 === 1) return quote;
+    }
   }
 }
 

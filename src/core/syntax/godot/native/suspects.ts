@@ -113,16 +113,18 @@ class Walk {
   private areBare(start: number, count: number, item: Type): boolean {
     const { text, bytes } = this;
     const maxDigits = item.range && item.range.max > 2 ** 53 ? 15 : 9;
+    const [isInt, isByte, isText] = [item.kind === "int", item === BYTE, item.kind === "text"];
     let offset = start;
     for (let index = 0; index < count; index++) {
-      const first = text.skipSpace(offset + 1);
-      const digits = bytes[first] === MINUS && item !== BYTE ? first + 1 : first;
-      if (item.kind === "int") {
+      const first = isDigit(bytes[offset + 1]) ? offset + 1 : text.skipSpace(offset + 1);
+      const digits = bytes[first] === MINUS && !isByte ? first + 1 : first;
+      if (isInt) {
         let number = 0;
         for (offset = digits; isDigit(bytes[offset]); offset++) number = (number * 10 + bytes[offset] - ZERO) | 0;
-        if (offset === digits || offset - digits > maxDigits || (item === BYTE && number > 255)) return false;
-      } else if (item.kind === "text" ? bytes[first] === QUOTE : isDigit(bytes[digits])) offset = text.tokenEnd(first);
+        if (offset === digits || offset - digits > maxDigits || (isByte && number > 255)) return false;
+      } else if (isText ? bytes[first] === QUOTE : isDigit(bytes[digits])) offset = text.tokenEnd(first);
       else return false;
+      if (bytes[offset] === COMMA) continue;
       offset = text.skipSpace(offset);
       if (bytes[offset] !== COMMA && bytes[offset] !== CLOSE_BRACKET) return false;
     }
