@@ -5,7 +5,7 @@ import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
 import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 import { SHAPES as OTHER_SHAPES } from "./shapes.mjs";
 
-const PATIENCE = 200_000;
+const PATIENCE = 120_000;
 
 async function inWorkbench(files, measure) {
   const folder = join(FOLDER, "workbench");
@@ -85,7 +85,11 @@ export function measureShapes(names, sizes, seed) {
     ].entries()) {
       const file = `shape${index}.sav`;
       const save = await OTHER_SHAPES[name].make(megabytes * 1e6, seed);
-      for (const ending of ["", ".bak"]) writeFileSync(path(file + ending), save);
+      writeFileSync(path(file), save);
+      // The first 5 is the value of "gold".
+      const edited = Buffer.from(save);
+      edited[edited.indexOf(name === "store_var" ? 5 : "5")]++;
+      writeFileSync(path(`${file}.bak`), edited);
       const timed = (action, shown) => milliseconds(() => action().then(() => shown.first().waitFor()));
       const button = (label) => () => view.getByRole("button", { name: label, exact: true }).click();
       const row = { open: await timeFromClick(code, file, firstRow(code)) };
@@ -106,6 +110,8 @@ export function measureShapes(names, sizes, seed) {
       if (row["JSON view"]) await code.palette("View: Close Editor");
       row.sizes = await timed(button("Sizes"), view.locator(".tile"));
       await code.palette("Notifications: Clear All Notifications");
+      await code.palette("View: Close All Editors");
+      for (const ending of ["", ".bak"]) rmSync(path(file + ending));
       if (index) rows[`${name}, ${megabytes} MB`] = row;
     }
     return rows;

@@ -7,7 +7,7 @@ import { changesBetween } from "../../src/core/patch/changes";
 import { formatPatch, makePatch } from "../../src/core/patch/make";
 import { parsePatch } from "../../src/core/patch/operation";
 import { revertChange } from "../../src/core/patch/revert";
-import { inlineJson } from "../../src/core/readable/format";
+import { formatJson, inlineJson } from "../../src/core/readable/format";
 import { parseJson } from "../../src/core/readable/parse";
 import { sameValue } from "../../src/core/value/equal";
 import { godotSave } from "../support/corpus";
@@ -115,3 +115,15 @@ test("reverting changes one by one ends at the saved value", () =>
     }),
     { seed: 4, numRuns: 300 },
   ));
+
+test.each([
+  ["the same", (text) => text],
+  ["different in one long string", (text) => text.replace('x"}', 'y"}')],
+  ["different everywhere", (text) => text.replaceAll("1", "2")],
+])("large saves that are %s give sides that an editor can show", async (_, change) => {
+  const text = JSON.stringify({ list: Array(1500).fill("1".repeat(5000)), text: "x".repeat(9e6) });
+  const [left, right] = sideBySide(comparisonOf(await open(text), await open(change(text)), false), true).map(
+    formatJson,
+  );
+  expect([left.length + right.length < 9e6, left === right]).toEqual([true, text === change(text)]);
+});
