@@ -1,10 +1,12 @@
-// `npm test`: lint, types, and the unit, command-line, grammar, installation, in-host and browser tests.
-// `npm run test:engines`: the suite in which real Godot and Mono judge what we write.
+// `npm test`: lint, types, and the unit, command-line, grammar, in-host, browser and engine tests.
+// `npm run test:engines`: only the last, in which real Godot and Mono judge what we write.
 // `npm run test:portable`: what needs only Node and a download of VS Code, and so runs on any system.
-import { mkdtempSync, rmSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { buildPackage, installPrograms, installTool, REFERENCE, run } from "./setup.mjs";
+import { dirname, join, resolve } from "node:path";
+import { buildPackage, fail, installPrograms, installTool, REFERENCE, run } from "./setup.mjs";
 
 const suite = process.argv[2];
 const tool = (name, ...args) => run(resolve("node_modules", ".bin", name), args);
@@ -12,7 +14,6 @@ const tool = (name, ...args) => run(resolve("node_modules", ".bin", name), args)
 buildPackage();
 if (suite !== "portable") {
   installPrograms("godot3-server");
-  // The browser tests end with a real engine loading the file, so both suites need the engines.
   for (const name of ["godot4", "dotnet", "mono"]) installTool(name);
 }
 
@@ -27,8 +28,24 @@ else {
     installPrograms("chromium");
     installTool("code-server");
     await runInHost(resolve(REFERENCE, "vscode", "test-launcher.mjs"));
-    tool("vitest", "run", "--project=browser");
+    await runBrowserBesideEngines();
   }
+}
+
+/** The browser tests mostly wait, so the engines get the time that they leave. */
+async function runBrowserBesideEngines() {
+  const vitest = resolve("node_modules", ".bin", "vitest");
+  const log = join(mkdtempSync(join(tmpdir(), "savewright-")), "engines.log");
+  const output = openSync(log, "w");
+  const engines = spawn("nice", ["-n", "19", vitest, "run", "--project=engine", "--maxWorkers=1"], {
+    stdio: ["ignore", output, output],
+  });
+  process.once("exit", () => engines.kill());
+  tool("vitest", "run", "--project=browser");
+  const [status] = await once(engines, "exit");
+  console.log(readFileSync(log, "utf8"));
+  rmSync(dirname(log), { recursive: true });
+  if (status !== 0) fail("The engine tests failed.");
 }
 
 /** With no `launcher`, VS Code is downloaded. */
