@@ -86,9 +86,9 @@ export function measureShapes(names, sizes, seed) {
       const file = `shape${index}.sav`;
       const save = await OTHER_SHAPES[name].make(megabytes * 1e6, seed);
       writeFileSync(path(file), save);
-      // The first 5 is the value of "gold".
+      // After any length, the first 5 is the value of "gold".
       const edited = Buffer.from(save);
-      edited[edited.indexOf(name === "store_var" ? 5 : "5")]++;
+      edited[edited.indexOf(name === "store_var" ? 5 : "5", 4)]++;
       writeFileSync(path(`${file}.bak`), edited);
       const timed = (action, shown) => milliseconds(() => action().then(() => shown.first().waitFor()));
       const button = (label) => () => view.getByRole("button", { name: label, exact: true }).click();

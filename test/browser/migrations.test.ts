@@ -1,3 +1,4 @@
+import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { godotSave } from "../support/corpus";
 import { useWorkbench } from "../support/workbench";
@@ -16,6 +17,7 @@ const ui = useWorkbench({
   "savewright.json": JSON.stringify({ saves: [entry] }, null, 2),
   "split.js": "export default ({ body }) => { body.gold = Math.floor(body.coins / 100); delete body.coins; }",
   "archive/slot_1.json": godotSave("rpg/slot_v1.json"),
+  "old.zip": zipSync({ "slot_1.json": godotSave("rpg/slot_v1.json") }),
   "archive/slot_4.json": godotSave("rpg/slot_v4.json"),
 });
 const { editorText, notificationButton, pick } = ui;
@@ -47,6 +49,27 @@ test("an archive gives a report, and a test for each save", async () => {
   await ui.text(ui.code.page.locator(".test-explorer .result-summary")).toContain("1/2");
   await ui.screenshot("migration-archive");
   expect(ui.folder.list("archive")).toEqual(["slot_1.json", "slot_4.json"]);
+});
+
+test("Cancel stops an archive's command, and the report says how far it came", async () => {
+  const endless = [
+    process.execPath,
+    "-e",
+    "fs.writeFileSync('pid', String(process.pid)); setInterval(Date, 99)",
+    "{in}",
+  ];
+  const slow = { ...entry, migrations: [{ from: 1, to: 3, command: endless }] };
+  ui.folder.write("savewright.json", JSON.stringify({ saves: [slow] }));
+  await ui.command("Savewright: Migrate Folder or Zip…");
+  await pick("Zip");
+  await ui.chooseFile(ui.folder.path("old.zip"));
+  await pick("Write to a New Folder");
+  await ui.code.dialog("Run");
+  await expect.poll(() => ui.folder.list()).toContain("pid");
+  await notificationButton("Cancel").click();
+  await editorText().toMatch(/^Cancelled\safter\s0\sof\s1/);
+  expect(() => process.kill(Number(ui.folder.read("pid")), 0)).toThrow(/ESRCH/);
+  expect(ui.folder.list()).not.toContain("old-migrated");
 });
 
 test("a save with no step leads to a draft, and the gap that it leaves is underlined", async () => {

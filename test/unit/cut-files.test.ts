@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { godotManifest, godotSave } from "../support/corpus";
 import { check } from "../support/saves";
+import { words } from "../support/syntaxes";
 
 // Records and ConfigFile can be cut at a boundary and still load, and compressed files end in a mark that nobody reads.
 const whole = godotManifest.filter(
@@ -15,4 +16,9 @@ test.each(whole)("no scrap of a cut $file is taken for a save", async ({ file })
   );
   const reports = await Promise.all(lengths.map((length) => check(bytes.subarray(0, length))));
   expect(lengths.filter((_, index) => reports[index].problems[0]?.severity !== "error")).toEqual([]);
+});
+
+test("a cut binary save whose length spells a quote is not taken for a JSON string", async () => {
+  const bytes = Buffer.concat([words(0x2710, 28, 1250), words(2, 0x27, 2, 5)]);
+  expect((await check(bytes)).problems[0].fault).toBe("cut");
 });

@@ -109,7 +109,11 @@ class Search {
       const content = attempt(() => readContent(bytes, SYNTAXES[syntax]));
       if (content instanceof SaveError) {
         if (resembling.length) failure ??= { layers: [], bytes, syntax, error: content };
-      } else if (!isGuess || resembling.length || isContainer(content.parsed.root)) {
+        continue;
+      }
+      // The length that a cut binary save starts with can spell a quote, and so one long JSON string.
+      const isChance = failure ? !resembling.includes(syntax) : isGuess && !resembling.length;
+      if (!isChance || isContainer(content.parsed.root)) {
         return { layers: [], bytes, syntax, content };
       }
     }
