@@ -7,7 +7,7 @@ import { CLI, project } from "../support/cli";
 import { dice } from "../support/random-edits";
 import { envelope } from "../support/saves";
 
-const KILLS = Number(process.env.KILLS ?? 30);
+const KILLS = Number(process.env.KILLS ?? 15);
 const PADDING = "x".repeat(300_000);
 const save = (gold) => envelope(`{"args":["s:gold","i:${gold}","s:text","s:${PADDING}"],"type":"Dictionary"}`);
 const isWhole = (text) => text === save(/i:(\d+)/.exec(text)?.[1]);

@@ -60,16 +60,16 @@ test.each([
   ["compressed+store_var", "compressed/deflate.sav", undefined],
 ])("Godot loads a cut %s once it is salvaged (%#)", async (format, file, older) => {
   const options = format === "envelope" ? { entry: entryOf(GODOT_PROFILE) } : {};
-  expect(verdicts(godotLoads(format, await salvages(godotSave(file), 23, options, older && godotSave(older))))).toEqual(
+  expect(verdicts(godotLoads(format, await salvages(godotSave(file), 53, options, older && godotSave(older))))).toEqual(
     ["ok"],
   );
 });
 
 test("Unity verifies a cut slot that is filled from an older one, and loads one that is not", async () => {
   const options = { entry: entryOf(UNITY_PROFILE), key: UNITY_KEY };
-  const filled = await salvages(unitySave("saves/slot_0.json"), 17, options, unitySave("saves/slot_0.json.bak"));
+  const filled = await salvages(unitySave("saves/slot_0.json"), 37, options, unitySave("saves/slot_0.json.bak"));
   expect(verdicts(monoLoads("slot", filled))).toEqual(["ok"]);
-  const alone = verdicts(monoLoads("slot", await salvages(unitySave("versions/v3_normal.json"), 17, options)));
+  const alone = verdicts(monoLoads("slot", await salvages(unitySave("versions/v3_normal.json"), 37, options)));
   expect(alone.filter((verdict) => verdict !== "ok")).toEqual(["warn"]);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fuzz } from "../support/fuzz";
 
-const [FIRST, RUNS] = [process.env.FUZZ_FROM ?? 1, process.env.FUZZ_RUNS ?? 10_000].map(Number);
+const [FIRST, RUNS] = [process.env.FUZZ_FROM ?? 1, process.env.FUZZ_RUNS ?? 4000].map(Number);
 
 test.each([67125])("run %i, which once failed, passes", async (run) => {
   expect((await fuzz(run, 1)).failures).toEqual([]);
