@@ -47,7 +47,8 @@ export async function planSalvage(
   const older = from ?? slot.copies.find(({ health }) => health === "intact")?.file;
   const like = older === undefined ? undefined : await reader.open(older);
   // A cut inside a cipher shows only as a key that does not fit.
-  const source = chosen?.file ?? slot.copies.find((copy) => copy.file === file && copy.report.keyMayHelp)?.file;
+  const source =
+    chosen?.file ?? slot.copies.find((copy) => copy.file === file && copy.report.checksum.state === "needs-key")?.file;
   if (source === undefined)
     throw new SaveError(
       "only a save that was cut short can be salvaged",

@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { CLI, jsonLines, project } from "../support/cli";
-import { GODOT_PROFILE, godotPath, godotSave, UNITY_KEY, UNITY_PROFILE, unitySave } from "../support/corpus";
+import { GODOT_PROFILE, godotPath, godotSave, UNITY_KEY, UNITY_PROFILE, unityPath, unitySave } from "../support/corpus";
 import { envelope } from "../support/saves";
 
 const { recovery } = JSON.parse(godotSave("manifest.json").toString());
@@ -70,6 +70,17 @@ test("with no profile, an intact backup shows the format of a cut save, and how 
   expect(jsonLines(run("check", "a.sav", "--json").stdout)[0].fault).toBe("cut");
   expect(run("recover", "a.sav", "--salvage").status).toBe(0);
   expect(read("a.salvaged.sav").toString()).toBe(signed('{"gold":25,"bag":["rope"],"hp":5}'));
+});
+
+test("salvage does not sign a save that was changed rather than cut", () => {
+  const { run, list } = project(
+    { "slot_0.json": unitySave("edited/number_changed_normal.json") },
+    { SAVEWRIGHT_KEY: UNITY_KEY },
+  );
+  expect(run("recover", "slot_0.json", "--salvage", "--from", unityPath("saves/slot_0.json")).stderr).toMatch(
+    /Only a save that was cut short/,
+  );
+  expect(list()).toEqual(["slot_0.json"]);
 });
 
 describe("a bug report in a zip", () => {
