@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { describeProblem, SaveError } from "../core/problem";
 import { ruleOn } from "../core/recovery/conflict";
-import type { Slot } from "../core/recovery/slot";
+import { isSound, type Slot } from "../core/recovery/slot";
 import { headlineOf } from "../core/recovery/ticket";
 import { readBytes, readIfPresent } from "../disk/read";
 import { nothingToRestore, planSalvage, restoreCopy } from "../disk/recover";
@@ -36,9 +36,7 @@ export async function recover(file: string, options: RecoverOptions): Promise<nu
 
 /** Prints the file that is restored. */
 async function restore(slot: Slot, reader: SaveReader, { from, output, dryRun, force }: RecoverOptions): Promise<void> {
-  const [own] = slot.copies;
-  const isSound = own.role === "main" && own.health === "intact";
-  const source = from ?? (isSound ? own.file : slot.best);
+  const source = from ?? (isSound(slot) ? slot.copies[0].file : slot.best);
   if (source === undefined) throw nothingToRestore(slot);
   if (from !== undefined) {
     const { health, report } = await copyOf(from, reader);

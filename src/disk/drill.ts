@@ -16,7 +16,7 @@ import { CommandFailed } from "./run-command";
 import type { SaveReader } from "./save-reader";
 import { sidecarPath } from "./sidecars";
 
-export const MANIFEST_NAME = "manifest.json";
+const MANIFEST_NAME = "manifest.json";
 
 /** The drills for one save, and what is needed to run the game on them. */
 export interface DrillSet {

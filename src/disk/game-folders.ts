@@ -15,7 +15,7 @@ export interface System {
   env: Record<string, string | undefined>;
 }
 
-export const thisSystem = (): System => ({ platform: process.platform, home: homedir(), env: process.env });
+const thisSystem = (): System => ({ platform: process.platform, home: homedir(), env: process.env });
 
 /** A game, and where it may keep its saves, the likeliest place first. */
 export interface Game {

@@ -6,7 +6,7 @@ import type { Profile } from "../core/profile/format";
 import { backupName, entryFor, mainName } from "../core/profile/names";
 import { type Copy, describeCopy } from "../core/recovery/copy";
 import { fullReport } from "../core/recovery/diagnose";
-import { judgeSlot, type Slot } from "../core/recovery/slot";
+import { isSound, judgeSlot, type Slot } from "../core/recovery/slot";
 import { unreadable } from "../core/save/open";
 import { openAs, type Save } from "../core/save/save";
 import { factsAbout, namesIn } from "./read";
@@ -20,7 +20,7 @@ export interface SlotFiles {
 
 const USUAL_BACKUPS = [..."123456789", "bak"].map((ending) => `{name}.${ending}`);
 
-export const mainOf = (file: string, profile: Profile | undefined): string => {
+const mainOf = (file: string, profile: Profile | undefined): string => {
   const entry = entryFor(profile, resolve(file));
   return file.slice(0, -basename(file).length) + basename(mainName(resolve(file), entry));
 };
@@ -87,8 +87,7 @@ export async function surveySlot(
   const unexplained = new Map<Copy, Buffer>();
   let intact: { file: string; save: Save } | undefined;
   for (const { file, role } of files) {
-    const [first] = copies;
-    const isSpare = role !== "leftover" && first?.role === "main" && first.health === "intact";
+    const isSpare = role !== "leftover" && isSound({ copies });
     if (isSpare && !depth.allCopies && !depth.checksValues?.(file)) continue;
     const reading = depth.known?.file === file ? depth.known.reading : await reader.read(file);
     const { save, bytes } = reading;

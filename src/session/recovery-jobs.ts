@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { describeProblem, type Problem } from "../core/problem";
 import type { CommandLine } from "../core/profile/versions";
 import { type Ruling, ruleOn } from "../core/recovery/conflict";
-import type { Slot } from "../core/recovery/slot";
+import { isSound, type Slot } from "../core/recovery/slot";
 import { type DrillSet, linesAboutDrill, planDrills, tryDrill, writeDrills } from "../disk/drill";
 import { type Choices, Installation, type Offers } from "../disk/install";
 import { ProjectFolder } from "../disk/project";
@@ -46,8 +46,7 @@ export function recoveryJobs(signal: AbortSignal, onRecorded: () => void) {
     /** `best` is left out if the main file is intact. Throws if there is no copy to restore. */
     async planRecovery(source: Source): Promise<Pick<Slot, "main" | "best" | "findings">> {
       const slot = await wholeSlot(source.file, await readerFor(source));
-      const isSound = slot.copies.some(({ role, health }) => role === "main" && health === "intact");
-      if (!isSound && !slot.best) throw nothingToRestore(slot).inFile(basename(slot.main));
+      if (!isSound(slot) && !slot.best) throw nothingToRestore(slot).inFile(basename(slot.main));
       return slot;
     },
 

@@ -19,6 +19,10 @@ export interface Slot {
 
 const nameOf = ({ file }: Copy): string => basename(file);
 
+/** The main file is there, and needs no recovery. */
+export const isSound = ({ copies }: Pick<Slot, "copies">): boolean =>
+  copies.some(({ role, health }) => role === "main" && health === "intact");
+
 /** `isStated` if the profile says which backups the game reads; otherwise that it reads any is a guess. */
 export function judgeSlot(main: string, found: Copy[], isStated: boolean): Slot {
   const copies = withKeySettled(found);
@@ -37,7 +41,7 @@ export function judgeSlot(main: string, found: Copy[], isStated: boolean): Slot 
     main,
     copies,
     loads: loaded?.file,
-    best: own?.health === "intact" ? undefined : newestIntact(copies)?.file,
+    best: isSound({ copies }) ? undefined : newestIntact(copies)?.file,
     findings,
   };
 }

@@ -11,7 +11,7 @@ const MAX_PROBLEMS = 10;
 const HOME = /(\b[a-z]:)?[\\/]*\b(Users|home|Documents and Settings)[\\/]+[^\\/"]+(?=[\\/"]|$)/gi;
 
 /** What is known about one file, a line for each thing. */
-export function linesAbout({ report, summary, differences }: Copy): string[] {
+function linesAbout({ report, summary, differences }: Copy): string[] {
   const { checksum, game, problems } = report;
   const more = problems.length - MAX_PROBLEMS;
   return [
