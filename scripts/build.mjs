@@ -30,11 +30,27 @@ const asSeparateFiles = {
       libraries[path] ? { path: `./${libraries[path]}.js`, external: true } : undefined,
     ),
 };
+/** Few commands use these, and loading them takes as long as opening a small save. */
+const SELDOM_USED = /^node:(child_process|worker_threads|zlib|fs\/promises|timers\/promises)$/;
+const onFirstUse = {
+  name: "on-first-use",
+  setup({ onResolve, onLoad }) {
+    const namespace = "on-first-use";
+    onResolve({ filter: SELDOM_USED }, (asked) =>
+      asked.namespace === namespace ? undefined : { path: asked.path, namespace },
+    );
+    onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `let loaded;
+        const get = (_, name) => (name === "__esModule" ? undefined : (loaded ??= require("${path}"))[name]);
+        module.exports = Object.create(new Proxy({}, { get }));`,
+    }));
+  },
+};
 const forOurCode = {
   ...forNode,
   supported: { "dynamic-import": false },
   external: ["vscode"],
-  plugins: [asSeparateFiles],
+  plugins: [asSeparateFiles, onFirstUse],
 };
 
 const bundles = await Promise.all([

@@ -14,7 +14,10 @@ const MIN_OPENED_SHARE = 0.1;
 export function Sizes({ status: { revision, baseline } }: { status: ViewStatus }): JSX.Element {
   const [pattern, setPattern] = useState("");
   const [size, setSize] = useState<SizeRow>();
-  useEffect(() => void host.sizes(pattern).then(setSize), [pattern, revision, baseline]);
+  useEffect(
+    () => void host.sizes(pattern).then((measured) => measured && setSize(measured)),
+    [pattern, revision, baseline],
+  );
   if (!size) return <Spinner label="Measuring" />;
 
   const pick = ({ largest, bytes }: SizeRow): void => void (bytes > 0 && goTo(largest));

@@ -4,8 +4,9 @@ import { SaveError, UsageError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { entryFor } from "../core/profile/names";
 import type { Json } from "../core/readable/json";
-import { parseJson, typedText } from "../core/readable/parse";
+import { typedText } from "../core/readable/parse";
 import type { Save } from "../core/save/save";
+import { parseLargeJson } from "../core/syntax/json/typed";
 import { findProfile, loadProfile } from "../disk/profiles";
 import { readBytes } from "../disk/read";
 import { SaveReader } from "../disk/save-reader";
@@ -58,6 +59,6 @@ export async function openFile(file: string, common: CommonOptions): Promise<Sav
 /** Reads a file of readable JSON or a patch; `-` is standard input. */
 export function readJsonFile(file: string): Json {
   return about(file === "-" ? "standard input" : file, () =>
-    parseJson(typedText(file === "-" ? readFileSync(0) : readBytes(file))),
+    parseLargeJson(typedText(file === "-" ? readFileSync(0) : readBytes(file))),
   );
 }

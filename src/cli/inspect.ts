@@ -1,5 +1,6 @@
 import { comparisonOf, describeChange, digestTest, visibleChanges } from "../core/insight/compare";
 import { formatBytes, formatGrowth, type Size, sizeInWords, sizesOf } from "../core/insight/sizes";
+import { withoutPause } from "../core/insight/slow";
 import { formatPatch, makePatch } from "../core/patch/make";
 import { UsageError } from "../core/problem";
 import { type CommonOptions, EXIT, openFile } from "./context";
@@ -45,7 +46,7 @@ export async function size(
     throw new UsageError(`--depth ${options.depth} is not a number of levels`, "Use 1 or more");
   const save = await openFile(file, options);
   const other = options.against === undefined ? undefined : await openFile(options.against, options);
-  const whole = sizesOf(save.root, [], depth, other?.root);
+  const whole = withoutPause(sizesOf(save.root, [], depth, other?.root));
   const { budget } = save.format;
   const bytes = save.bytes.length;
   if (options.json)

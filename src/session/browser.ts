@@ -1,6 +1,7 @@
 import { setImmediate as pause } from "node:timers/promises";
 import { search } from "../core/insight/search";
 import { type Size, sizeInWords, sizesOf } from "../core/insight/sizes";
+import type { Slow } from "../core/insight/slow";
 import { locate, parsePath } from "../core/patch/path";
 import { printable } from "../core/readable/format";
 import { EditSite, type Place } from "../core/readable/place";
@@ -14,7 +15,7 @@ import type { Session } from "./session";
 import type { Additions, Browsing, Detail, Matches, Page, Row, SizeRow } from "./view";
 
 const MAX_LISTED_MATCHES = 10_000;
-const WORK_MILLISECONDS = 15;
+const WORK_MILLISECONDS = 5;
 const SIZE_LEVELS = 4;
 
 /** What the webview looks at: rows, details, matches and sizes. It changes nothing. */
@@ -25,6 +26,7 @@ export class Browser implements Browsing {
   private onlyChanges = false;
   private cached?: { root: Value; lines: Line[] };
   private matches: Place[] = [];
+  private sizeRequests = 0;
 
   constructor(private readonly session: Session) {}
 
@@ -99,32 +101,48 @@ export class Browser implements Browsing {
     return declaredAdditions(additionsTo(container), container.value, helpFor(save, root, container.path));
   }
 
-  /** Works in slices, so that rows and edits are answered while a large save is searched. */
   async search(query: string): Promise<Matches | undefined> {
     const matches: Place[] = [];
     this.matches = matches;
-    let [count, sliceStart] = [0, performance.now()];
-    for (const place of query ? search(this.session.root, query) : []) {
-      if (place && count++ < MAX_LISTED_MATCHES) matches.push(place);
-      if (performance.now() - sliceStart < WORK_MILLISECONDS) continue;
-      await pause();
-      if (this.matches !== matches) return undefined;
-      sliceStart = performance.now();
+    const { root } = this.session;
+    function* find(): Slow<Matches> {
+      let count = 0;
+      for (const place of query ? search(root, query) : []) {
+        if (place && count++ < MAX_LISTED_MATCHES) matches.push(place);
+        yield;
+      }
+      return { count, listed: matches.length };
     }
-    return { count, listed: matches.length };
+    return inSlices(find(), () => this.matches === matches);
   }
 
   matchPath(index: number): string {
     return this.matches[index]?.path ?? "";
   }
 
-  sizes(pattern: string): SizeRow {
+  async sizes(pattern: string): Promise<SizeRow | undefined> {
     const worded = (size: Size): SizeRow => ({
       ...size,
       name: printable(size.name),
       shown: sizeInWords(size),
       children: size.children.map(worded),
     });
-    return worded(sizesOf(this.session.root, parsePath(pattern), SIZE_LEVELS, this.baseline));
+    const { root } = this.session;
+    const work = sizesOf(root, parsePath(pattern), SIZE_LEVELS, this.baseline);
+    const request = ++this.sizeRequests;
+    const size = await inSlices(work, () => request === this.sizeRequests && root === this.session.root);
+    return size && worded(size);
+  }
+}
+
+/** Lets rows and edits be answered during `work`. Undefined if it is no longer wanted before it ends. */
+async function inSlices<Result>(work: Slow<Result>, isWanted: () => boolean): Promise<Result | undefined> {
+  for (let sliceStart = performance.now(); ; ) {
+    const step = work.next();
+    if (step.done) return step.value;
+    if (performance.now() - sliceStart < WORK_MILLISECONDS) continue;
+    await pause();
+    if (!isWanted()) return undefined;
+    sliceStart = performance.now();
   }
 }

@@ -75,7 +75,11 @@ export function documentApi(announce: (status: Status) => void) {
     };
   }
 
+  /** Saving a text view asks for the same text several times. */
+  let lastReadable: { root: Value; path: string; text: string } | undefined;
+
   function readable(path: string): string {
+    if (lastReadable?.root === session.root && lastReadable.path === path) return lastReadable.text;
     const { value } = find(path);
     if (sizeOf(value) > MAX_TEXT_SOURCE_BYTES) {
       throw new SaveError(
@@ -84,7 +88,8 @@ export function documentApi(announce: (status: Status) => void) {
         { path },
       );
     }
-    return formatJson(toJson(value));
+    lastReadable = { root: session.root, path, text: formatJson(toJson(value)) };
+    return lastReadable.text;
   }
 
   return {

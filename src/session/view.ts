@@ -163,7 +163,8 @@ export interface Browsing {
   /** Undefined if a newer search has taken over. */
   search(query: string): Promise<Matches | undefined>;
   matchPath(index: number): string;
-  sizes(pattern: string): SizeRow;
+  /** Undefined if an edit or a newer request has overtaken it. */
+  sizes(pattern: string): Promise<SizeRow | undefined>;
 }
 
 export const BROWSING_METHODS = [

@@ -2,9 +2,9 @@ import { type Node, parseTree } from "jsonc-parser";
 import { applyPatch, type Patched } from "../patch/apply";
 import { type Path, parsePath, startsWith } from "../patch/path";
 import { attempt, type Problem, SaveError, type Severity } from "../problem";
-import { parseJson } from "../readable/parse";
 import { segmentFor } from "../readable/place";
 import { isTagName } from "../readable/tags";
+import { parseLargeJson } from "../syntax/json/typed";
 import type { Scope } from "../value/rules";
 import { typeNamed } from "../value/type";
 import type { Value } from "../value/value";
@@ -21,7 +21,10 @@ const MAX_MARKS = 200;
 
 /** Puts edited text in place of the value at `path`. A value that does not fit its old type takes a new one, with a note. */
 export function applyText(root: Value, scope: Scope, path: Path, text: string, keepGoing = false): Patched {
-  return applyPatch(root, scope, [{ op: "replace", path, value: parseJson(text) }], { retype: "misfits", keepGoing });
+  return applyPatch(root, scope, [{ op: "replace", path, value: parseLargeJson(text) }], {
+    retype: "misfits",
+    keepGoing,
+  });
 }
 
 /** Everything that saving `text` would be refused for, or would tell the user. `review` judges the resulting tree. */

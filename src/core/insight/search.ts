@@ -2,9 +2,7 @@ import { Place } from "../readable/place";
 import { entryName } from "../readable/to-json";
 import { BYTES } from "../value/type";
 import { isContainer, type Value } from "../value/value";
-
-/** How many values are looked at between two pauses. */
-const PAUSE_EVERY = 2000;
+import { PAUSE_EVERY } from "./slow";
 
 /** The places whose key or value holds `query`, in any case. Yields undefined now and then, so that a caller can pause. */
 export function* search(root: Value, query: string): Generator<Place | undefined> {

@@ -6,6 +6,7 @@ import { Place, pointerOf, segmentFor, WILDCARD } from "../readable/place";
 import { typicalValue } from "../readable/siblings";
 import { entryName, toJson } from "../readable/to-json";
 import { type Container, isContainer, type Value } from "../value/value";
+import { PAUSE_EVERY, type Slow } from "./slow";
 
 /** The bytes that one path takes up. With a `*` in the path, it adds up all the matches. */
 export interface Size {
@@ -32,6 +33,8 @@ const MAX_CHILDREN = 100;
 const MAX_MEMBERS = 32;
 /** Shorter values repeat by nature. */
 const MIN_REPEAT_BYTES = 8;
+/** A Set holds no more. */
+const MAX_SEEN = 2 ** 24 - 1;
 
 /** The stored size of a value before escaping and layers; for one that was edited, near enough. */
 export function sizeOf(value: Value): number {
@@ -73,58 +76,76 @@ class Tally {
   largest = { bytes: -1, place: Place.ROOT };
   readonly children = new Map<string, Tally>();
 
-  add(value: Value, bytes: number, place: Place, depth: number): void {
+  /** Counts `value` itself, and returns its children if they are to be counted too. */
+  add(value: Value, bytes: number, place: Place, depth: number): Branch | undefined {
     this.bytes += bytes;
     this.count++;
     if (bytes > this.largest.bytes) this.largest = { bytes, place };
     if (isContainer(value) && !value.type.fields) this.entries += value.entries.length;
-    if (!isBranch(value)) return;
+    if (!isBranch(value)) return undefined;
     this.hasChildren = true;
-    if (depth < 0) return;
-    const collects = isCollection(value);
-    const seen = new Set<string>();
-    for (let index = 0; index < value.entries.length && (depth > 0 || collects); index++) {
-      const { key, value: child } = value.entries.at(index);
-      const size = entrySize(key, child);
-      if (collects && size >= MIN_REPEAT_BYTES && seen.size === seen.add(fingerprint(child)).size) {
-        this.repeats++;
-        this.repeatedBytes += size;
-      }
-      if (depth > 0)
-        this.child(collects ? WILDCARD : segmentFor(entryName(value, index))).add(
-          child,
-          size,
-          place.child(value, index),
-          depth - 1 || (this.count > 1 || collects ? -1 : 0),
-        );
-    }
+    const collects = depth >= 0 && isCollection(value);
+    if (depth <= 0 && !collects) return undefined;
+    return { tally: this, container: value, place, depth, seen: collects ? new Set() : undefined, next: 0 };
   }
 
-  private child(name: string): Tally {
-    const tally = this.children.get(name) ?? new Tally();
-    this.children.set(name, tally);
-    return tally;
+  addChild({ container, place, depth, seen }: Branch, index: number): Branch | undefined {
+    const { key, value } = container.entries.at(index);
+    const size = entrySize(key, value);
+    if (seen && size >= MIN_REPEAT_BYTES && seen.size < MAX_SEEN && seen.size === seen.add(fingerprint(value)).size) {
+      this.repeats++;
+      this.repeatedBytes += size;
+    }
+    if (depth === 0) return undefined;
+    const name = seen ? WILDCARD : segmentFor(entryName(container, index));
+    const tally = this.children.get(name) ?? (this.children.set(name, new Tally()).get(name) as Tally);
+    return tally.add(value, size, place.child(container, index), depth - 1 || (this.count > 1 || seen ? -1 : 0));
   }
 }
 
-function tallyOf(root: Value, pattern: Path, depth: number): Tally {
+/** A container whose children are being counted. */
+interface Branch {
+  tally: Tally;
+  container: Container;
+  place: Place;
+  depth: number;
+  /** For a collection, the fingerprints of its items so far. */
+  seen?: Set<string>;
+  next: number;
+}
+
+function* tallyOf(root: Value, pattern: Path, depth: number): Slow<Tally> {
   const tally = new Tally();
-  const visit = (value: Value, rest: Path, place: Place): void => {
-    if (rest.length === 0) tally.add(value, sizeOf(value), place, depth);
-    else if (rest[0] !== WILDCARD) {
-      const child = valueAt(value, [rest[0]]);
-      if (child) visit(child, rest.slice(1), place.named(rest[0]));
-    } else if (isContainer(value)) {
-      for (let index = 0; index < value.entries.length; index++)
-        visit(value.entries.valueAt(index), rest.slice(1), place.child(value, index));
+  let steps = 0;
+  for (const { value, place } of matchesOf(root, pattern, Place.ROOT)) {
+    const open = [tally.add(value, sizeOf(value), place, depth)];
+    for (let top = open[0]; top; top = open[open.length - 1]) {
+      if (top.next === top.container.entries.length) open.pop();
+      else {
+        const inner = top.tally.addChild(top, top.next++);
+        if (inner) open.push(inner);
+      }
+      if (++steps % PAUSE_EVERY === 0) yield;
     }
-  };
-  visit(root, pattern, Place.ROOT);
+    if (++steps % PAUSE_EVERY === 0) yield;
+  }
   return tally;
 }
 
+function* matchesOf(value: Value, pattern: Path, place: Place): Generator<{ value: Value; place: Place }> {
+  const [segment, ...rest] = pattern;
+  if (segment === undefined) yield { value, place };
+  else if (segment !== WILDCARD) {
+    const child = valueAt(value, [segment]);
+    if (child) yield* matchesOf(child, rest, place.named(segment));
+  } else if (isContainer(value)) {
+    for (let index = 0; index < value.entries.length; index++)
+      yield* matchesOf(value.entries.valueAt(index), rest, place.child(value, index));
+  }
+}
+
 /** The sizes of `pattern` and what lies up to `depth` levels below it, with their growth since `other`. */
-export function sizesOf(root: Value, pattern: Path, depth: number, other?: Value): Size {
+export function* sizesOf(root: Value, pattern: Path, depth: number, other?: Value): Slow<Size> {
   const describe = (path: Path, tally: Tally, before: Tally | undefined): Size => {
     const names = new Set([...tally.children.keys(), ...(before?.children.keys() ?? [])]);
     const children = [...names].map((name) =>
@@ -144,7 +165,7 @@ export function sizesOf(root: Value, pattern: Path, depth: number, other?: Value
       children: children.sort((a, b) => b.bytes - a.bytes).slice(0, MAX_CHILDREN),
     };
   };
-  return describe(pattern, tallyOf(root, pattern, depth), other && tallyOf(other, pattern, depth));
+  return describe(pattern, yield* tallyOf(root, pattern, depth), other && (yield* tallyOf(other, pattern, depth)));
 }
 
 export function formatBytes(bytes: number): string {

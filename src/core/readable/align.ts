@@ -1,26 +1,39 @@
 import { inlineJson } from "./format";
 import { isJsonNumber, itemAt, type Json, type Sequence, sameJson } from "./json";
 
+/** For each item of an edited list. */
+export interface Pairing {
+  /** The index of the old item that it is or was typed over, if there is one. */
+  pairs: (number | undefined)[];
+  /** 1 if it is that item, unchanged and still in order. */
+  isUntouched: Uint8Array;
+}
+
 const isScalar = (json: Json): boolean => typeof json !== "object" || json === null || isJsonNumber(json);
+const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
 
-/** For each item of an edited list, the index of the old item that it is or was typed over, if there is one. */
-export function alignItems(edited: Sequence<Json>, old: Sequence<Json>): (number | undefined)[] {
+export function alignItems(edited: Sequence<Json>, old: Sequence<Json>): Pairing {
   const pairs = new Array<number | undefined>(edited.length).fill(undefined);
-  if (edited.length === 1 && old.length === 1) return [0];
-  let [start, editedEnd, oldEnd] = [0, edited.length, old.length];
-  const same = (index: number, oldIndex: number): boolean => sameJson(itemAt(edited, index), itemAt(old, oldIndex));
-  for (; start < editedEnd && start < oldEnd && same(start, start); start++) pairs[start] = start;
-  while (editedEnd > start && oldEnd > start && same(editedEnd - 1, oldEnd - 1)) pairs[--editedEnd] = --oldEnd;
-
-  const range = (end: number): number[] => Array.from({ length: end - start }, (_, index) => start + index);
-  const [editedRest, oldRest] = [range(editedEnd), range(oldEnd)];
-  const pairInOrder = (indexes: number[], oldIndexes: number[]): void => {
-    for (const [order, index] of indexes.entries()) pairs[index] = oldIndexes[order];
+  const isUntouched = new Uint8Array(edited.length);
+  if (edited.length === 1 && old.length === 1) return { pairs: [0], isUntouched };
+  const pairIfSame = (index: number, oldIndex: number): boolean => {
+    if (!sameJson(itemAt(edited, index), itemAt(old, oldIndex))) return false;
+    pairs[index] = oldIndex;
+    isUntouched[index] = 1;
+    return true;
   };
-  if (editedRest.length === 1 && oldRest.length === 1) {
-    pairInOrder(editedRest, oldRest);
-    return pairs;
-  }
+  let [start, editedEnd, oldEnd] = [0, edited.length, old.length];
+  while (start < editedEnd && start < oldEnd && pairIfSame(start, start)) start++;
+  for (; editedEnd > start && oldEnd > start && pairIfSame(editedEnd - 1, oldEnd - 1); oldEnd--) editedEnd--;
+
+  const isEven = editedEnd === oldEnd;
+  const editedRest = range(start, editedEnd).filter((index) => !(isEven && index > start && pairIfSame(index, index)));
+  const oldRest = isEven ? editedRest : range(start, oldEnd);
+  const pairInOrder = (indexes: number[], oldIndexes: number[]): Pairing => {
+    for (const [order, index] of indexes.entries()) pairs[index] = oldIndexes[order];
+    return { pairs, isUntouched };
+  };
+  if (isEven && editedRest.length === 1) return pairInOrder(editedRest, oldRest);
 
   const byText = new Map<string, number[]>();
   for (const oldIndex of oldRest.toReversed()) {
@@ -28,15 +41,13 @@ export function alignItems(edited: Sequence<Json>, old: Sequence<Json>): (number
     if (!byText.get(text)?.push(oldIndex)) byText.set(text, [oldIndex]);
   }
   for (const index of editedRest) pairs[index] = byText.get(inlineJson(itemAt(edited, index)))?.pop();
-  const unpaired = editedRest.filter((index) => pairs[index] === undefined);
-  if (unpaired.length === 0 || editedRest.length !== oldRest.length) return pairs;
 
+  const unpaired = editedRest.filter((index) => pairs[index] === undefined);
+  if (unpaired.length === 0 || !isEven) return { pairs, isUntouched };
   // In a record such as [1.0, 2], a number that equals its neighbour's old value has not moved.
-  if (editedRest.every((index) => isScalar(itemAt(edited, index)))) pairInOrder(editedRest, oldRest);
-  else
-    pairInOrder(
-      unpaired,
-      [...byText.values()].flat().sort((a, b) => a - b),
-    );
-  return pairs;
+  if (editedRest.every((index) => isScalar(itemAt(edited, index)))) return pairInOrder(editedRest, oldRest);
+  return pairInOrder(
+    unpaired,
+    [...byText.values()].flat().sort((a, b) => a - b),
+  );
 }

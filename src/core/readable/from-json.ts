@@ -5,7 +5,19 @@ import { newContainer } from "../value/entries";
 import { sameValue } from "../value/equal";
 import { keyIdentity, keyIndex, positionOf, shadowedBy } from "../value/keys";
 import { wholeText } from "../value/number";
-import { accepts, aType, BYTES, FLOAT, INVALID, NODE_PATH, STRING, STRING_NAME, type Type } from "../value/type";
+import {
+  ARRAY,
+  accepts,
+  aType,
+  BYTES,
+  DICTIONARY,
+  FLOAT,
+  INVALID,
+  NODE_PATH,
+  STRING,
+  STRING_NAME,
+  type Type,
+} from "../value/type";
 import {
   type Container,
   type Entry,
@@ -18,13 +30,23 @@ import {
 } from "../value/value";
 import { alignItems } from "./align";
 import { isLeftToDeclaration } from "./declared";
-import { isJsonArray, isJsonNumber, isJsonObject, itemAt, type Json, listOf, type Member, sameJson } from "./json";
+import {
+  isJsonArray,
+  isJsonNumber,
+  isJsonObject,
+  itemAt,
+  type Json,
+  listOf,
+  type Member,
+  type Sequence,
+  sameJson,
+} from "./json";
 import { parseJson } from "./parse";
 import { type EditSite, segmentFor } from "./place";
 import { couldBe, misfit, scalarFromJson, writtenType } from "./scalars";
 import { typicalKeyType, typicalValue } from "./siblings";
 import { duplicateOf, tagOf, typedKeyOf } from "./tags";
-import { Items, SPECIAL_KEY, toJson } from "./to-json";
+import { entryName, Items, SPECIAL_KEY, toJson } from "./to-json";
 
 /** What gives a type to readable JSON that has no tag. */
 export interface Target {
@@ -51,7 +73,7 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 export function fromJson(json: Json, target: Target, site: EditSite): Value {
   const { parent, old, like, retype, depth = 0 } = target;
   const slot = parent?.item;
-  if (old && sameJson(json, toJson(old, slot))) return old;
+  if (old && !isComparedInParts(old) && sameJson(json, toJson(old, slot))) return old;
   if (depth > MAX_DEPTH) throw tooDeep({});
 
   const tag = tagOf(json, site);
@@ -80,6 +102,13 @@ export function fromJson(json: Json, target: Target, site: EditSite): Value {
   }
   const borrowed = like && !retype ? site.tentatively(() => borrowType(json, like, target, site)) : undefined;
   return borrowed ?? build(json, writtenType(json), { ...target, like: undefined }, site);
+}
+
+const LARGE_BYTES = 65_536;
+
+/** Comparing a large container as a whole would read its children again for each level above a change. */
+function isComparedInParts({ type, origin, flaw }: Value): boolean {
+  return (type === ARRAY || type === DICTIONARY) && !flaw && !!origin && origin.end - origin.start > LARGE_BYTES;
 }
 
 function borrowType(json: Json, like: Value, target: Target, site: EditSite): Value | undefined {
@@ -119,12 +148,13 @@ function buildContent(json: Json, type: Type, target: Target, site: EditSite): V
     like: target.retype ? undefined : sameShape(target.like),
     child: { ...target, parent: type, old: undefined, like: undefined, depth: (target.depth ?? 0) + 1 },
   };
-  let entries: Entry[];
-  if (type.kind === "list" && isJsonArray(json)) entries = listEntries(listOf(json.items), type, shape, site);
-  else if (type.kind === "dict" && isJsonObject(json)) entries = dictEntries(listOf(json.members), type, shape, site);
-  else return undefined;
   const { old } = shape;
-  return old ? withEntries(old, old.entries.splice(0, old.entries.length, entries)) : newContainer(type, entries);
+  let entries: (Entry | number)[];
+  if (type.kind === "list" && isJsonArray(json)) entries = listEntries(json.items, type, shape, site);
+  else if (type.kind !== "dict" || !isJsonObject(json)) return undefined;
+  else if (old && hasSameNames(json.members, old)) return withValuesOf(json.members, old, shape.child, site);
+  else entries = dictEntries(listOf(json.members), type, shape, site);
+  return old ? withEntries(old, old.entries.rebuilt(entries)) : newContainer(type, entries as Entry[]);
 }
 
 interface Shape {
@@ -133,20 +163,28 @@ interface Shape {
   child: Target;
 }
 
-function listEntries(items: Json[], type: Type, { old, like, child }: Shape, site: EditSite): Entry[] {
+/** A number stands for the old entry at that index. */
+function listEntries(
+  items: Sequence<Json>,
+  type: Type,
+  { old, like, child }: Shape,
+  site: EditSite,
+): (Entry | number)[] {
   const { fields } = type;
   if (fields && items.length !== fields.length) {
     site.refuse(`${aType(type)} has ${fields.length} components, not ${items.length}`, `Give ${fields.join(", ")}`);
   }
-  const oldEntries = old?.entries;
-  const pairs = old && !fields ? alignItems(items, new Items(old)) : undefined;
-  const entriesLike = (sibling: Value | undefined): Entry[] =>
-    items.map((item, index) => {
+  const { pairs, isUntouched } = (old && !fields && alignItems(items, new Items(old))) || {};
+  const entriesLike = (sibling: Value | undefined): (Entry | number)[] =>
+    Array.from({ length: items.length }, (_, index) => {
       const oldIndex = pairs ? pairs[index] : index;
-      const before = oldIndex === undefined ? undefined : oldEntries?.at(oldIndex);
+      if (isUntouched?.[index]) return oldIndex as number;
+      const before = oldIndex === undefined ? undefined : old?.entries.at(oldIndex);
       const target = { ...child, old: before?.value, like: sibling };
-      const childSite = site.named(fields?.[index] ?? String(index));
-      return { value: childSite.orElse(nullValue(), () => fromJson(item, target, childSite)), slot: before?.slot };
+      return {
+        value: childFrom(itemAt(items, index), target, site.named(fields?.[index] ?? String(index))),
+        slot: before?.slot,
+      };
     });
 
   const model = old ?? like;
@@ -155,7 +193,25 @@ function listEntries(items: Json[], type: Type, { old, like, child }: Shape, sit
   // Nothing of the old list is left, so its type carries over only if every new item takes it.
   const uniform = (entries: Entry[]): Entry[] | undefined =>
     entries.every(({ value }) => value.type.name === sibling.type.name) ? entries : undefined;
-  return site.tentatively(() => uniform(entriesLike(sibling))) ?? entriesLike(undefined);
+  return site.tentatively(() => uniform(entriesLike(sibling) as Entry[])) ?? entriesLike(undefined);
+}
+
+const childFrom = (json: Json, target: Target, site: EditSite): Value =>
+  site.orElse(nullValue(), () => fromJson(json, target, site));
+
+function hasSameNames(members: Sequence<Member>, old: Container): boolean {
+  if (members.length !== old.entries.length) return false;
+  for (let index = 0; index < members.length; index++)
+    if (itemAt(members, index)[0] !== entryName(old, index)) return false;
+  return true;
+}
+
+function withValuesOf(members: Sequence<Member>, old: Container, child: Target, site: EditSite): Container {
+  const like = typicalValue(old.entries);
+  const entries = old.entries.mapValues((value, index) =>
+    childFrom(itemAt(members, index)[1], { ...child, old: value, like }, site.child(old, index)),
+  );
+  return withEntries(old, entries);
 }
 
 function dictEntries(members: Member[], type: Type, { old, like, child }: Shape, site: EditSite): Entry[] {
@@ -182,11 +238,7 @@ function dictEntries(members: Member[], type: Type, { old, like, child }: Shape,
     };
     const key = before?.key && !child.retype && !SPECIAL_KEY.test(name) ? before.key : spelledKey();
     const target = old ? { ...child, old: before?.value, like: sibling } : { ...child, like: before?.value ?? sibling };
-    return {
-      key,
-      value: childSite.orElse(nullValue(), () => fromJson(json, target, childSite)),
-      slot: old && before?.slot,
-    };
+    return { key, value: childFrom(json, target, childSite), slot: old && before?.slot };
   });
   checkRepeats(members, entries, site);
   return entries;

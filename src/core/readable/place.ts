@@ -18,21 +18,24 @@ export function segmentFor(name: string): string {
 export class Place {
   private constructor(
     readonly parent?: Place,
-    private readonly naming?: () => string,
+    /** A segment, or an index into `container`. */
+    private readonly name: string | number = "",
+    private readonly container?: Container,
   ) {}
 
   static readonly ROOT = new Place();
 
   child(container: Container, index: number): Place {
-    return new Place(this, () => segmentFor(entryName(container, index)));
+    return new Place(this, index, container);
   }
 
   named(segment: string): Place {
-    return new Place(this, () => segment);
+    return new Place(this, segment);
   }
 
   get segment(): string {
-    return this.naming?.() ?? "";
+    const { name, container } = this;
+    return typeof name === "string" ? name : segmentFor(entryName(container as Container, name));
   }
 
   get segments(): string[] {

@@ -110,12 +110,15 @@ export function keyName(key: Value, slot?: Type): string {
 }
 
 /** The name of a container's child: its key, its component name or its index. */
-export function entryName(container: Container, index: number): string {
-  const key = container.entries.keyAt(index);
-  if (!key) return container.type.fields?.[index] ?? String(index);
-  const name = keyName(key, container.type.key);
-  const repeat = keyIndex(container.entries).shadowed.get(index);
-  return repeat ? `$Duplicate(${repeat}, ${name})` : name;
+export function entryName({ kind, type, entries }: Container, index: number): string {
+  if (kind === "list") return type.fields?.[index] ?? String(index);
+  const { shadowed, names } = keyIndex(entries);
+  const known = type.key ? undefined : names?.[index];
+  if (known !== undefined) return known;
+  const [key, repeat] = [keyName(entries.keyAt(index) as Value, type.key), shadowed.get(index)];
+  const name = repeat ? `$Duplicate(${repeat}, ${key})` : key;
+  if (names && !type.key) names[index] = name;
+  return name;
 }
 
 /** A value on one short line, for messages and previews. */

@@ -96,6 +96,22 @@ class PieceTable implements Entries {
     return new PieceTable(this.replacing(index, removed, added), this.stored);
   }
 
+  rebuilt(entries: readonly (Entry | number)[]): Entries {
+    if (entries.length === this.length && entries.every((entry, index) => entry === index)) return this;
+    const pieces: Piece[] = [];
+    for (let index = 0; index < entries.length; ) {
+      const first = entries[index++];
+      if (typeof first !== "number") {
+        pieces.push(first);
+        continue;
+      }
+      let end = first + 1;
+      for (; entries[index] === end; end++) index++;
+      this.appendRange(pieces, first, end);
+    }
+    return new PieceTable(pieces, this.stored);
+  }
+
   private replacing(index: number, removed: number, added: readonly Entry[]): Piece[] {
     const pieces: Piece[] = [];
     this.appendRange(pieces, 0, index);

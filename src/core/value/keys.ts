@@ -32,6 +32,8 @@ export interface KeyIndex {
   readonly positions: ReadonlyMap<string, number>;
   /** The positions of entries hidden by a later one, each with its number among the repeats of that key. */
   readonly shadowed: ReadonlyMap<number, number>;
+  /** In an index that records share: room for what is made of each key, so that it is made once for them all. */
+  readonly names?: string[];
 }
 
 const NONE: ReadonlyMap<number, number> = new Map();
@@ -49,19 +51,20 @@ const [MAX_SHARED, SHAPES_KEPT] = [64, 4];
 const shapes = Array.from({ length: MAX_SHARED + 1 }, (): { texts: string[]; types: Type[]; index: KeyIndex }[] => []);
 
 function sharedIndex(entries: Entries): KeyIndex {
-  const [texts, types]: [string[], Type[]] = [[], []];
+  const texts = new Array<string>(entries.length);
+  const types = new Array<Type>(entries.length);
   for (let position = 0; position < entries.length; position++) {
     const key = entries.keyAt(position) as Value;
     if (key.kind !== "text") return buildIndex(entries);
-    texts.push(key.text);
-    types.push(key.type);
+    texts[position] = key.text;
+    types[position] = key.type;
   }
   const recent = shapes[entries.length];
   const known = recent.find((shape) =>
     texts.every((text, at) => text === shape.texts[at] && types[at] === shape.types[at]),
   );
   if (known) return known.index;
-  if (recent.unshift({ texts, types, index: buildIndex(entries) }) > SHAPES_KEPT) recent.pop();
+  if (recent.unshift({ texts, types, index: { ...buildIndex(entries), names: [] } }) > SHAPES_KEPT) recent.pop();
   return recent[0].index;
 }
 
@@ -88,7 +91,7 @@ function buildIndex(entries: Entries): KeyIndex {
     }
     positions.set(identity, index);
   }
-  return { positions, shadowed: shadowed ?? NONE };
+  return { positions, shadowed: shadowed ?? NONE, names: undefined };
 }
 
 export function positionOf(entries: Entries, key: Value): number | undefined {

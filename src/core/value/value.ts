@@ -101,6 +101,8 @@ export interface Entries extends Iterable<Entry> {
   /** Replaces many values in one pass. Returns this object if `change` alters nothing. */
   mapValues(change: (value: Value, index: number) => Value): Entries;
   splice(index: number, removed: number, added?: readonly Entry[]): Entries;
+  /** All new entries, among which a number stands for the present one at that index, untouched. */
+  rebuilt(entries: readonly (Entry | number)[]): Entries;
 }
 
 export const isRun = (piece: Piece): piece is Run => "from" in piece;

@@ -7,6 +7,16 @@ export type Sent = Scalar | { dict: number } | { list: number; items: Sent[] } |
 /** A child of a container that was sent: the container's number and the child's name. */
 export type Read = [container: number, name: string];
 
+/**
+ * The members of a dict and of the next few, since a call for each record would take most of a script's time.
+ * A row is the dict's scalars and then the number of its shape. Each shape is sent once, as its names and the index
+ * of each in the row, inverted for a container.
+ */
+export interface Members {
+  shapes: [name: string, index: number][][];
+  rows: Scalar[][];
+}
+
 /** What the script made. `origins` are the containers that it is, or was copied from. */
 export type Made =
   | Scalar
@@ -19,8 +29,8 @@ export type Made =
 
 export interface Answer {
   made: Made;
-  /** The scalars that the script asked for by name and did not assign at once, in order. */
-  reads: Read[];
+  /** The scalars that the script asked for by name and did not assign at once, in order, as `Read`s laid end to end. */
+  reads: (number | string)[];
 }
 
 /**
@@ -35,8 +45,8 @@ var float = (number) => typed("float", Number(number));
 var structuredClone;
 const __run = (() => {
   const { parse, stringify } = JSON;
-  const states = new WeakMap(), lists = new WeakMap(), marks = new Map(), reads = [];
-  let lastRead, described;
+  const states = new WeakMap(), lists = new WeakMap(), marks = new Map(), reads = [], shapes = [], rows = new Map();
+  let lastRead, describedState, describedName;
   BigInt.prototype.toJSON = function () { return { $int: String(this) }; };
   const isScalar = (value) => value === null || typeof value !== "object";
 
@@ -58,48 +68,80 @@ const __run = (() => {
     return Object.defineProperty(items, "constructor", { value: constructor });
   }
 
-  const slotsOf = (state) =>
-    (state.slots ??= new Map(parse(__members(state.id)).map(([name, ...sent]) => [name, sent.length ? { value: receive(sent[0]), isStored: true } : { isPending: true }])));
-  function valueOf(state, name) {
-    const slot = slotsOf(state).get(name);
-    if (slot.isPending) Object.assign(slot, { isPending: false, value: receive(parse(__child(state.id, stringify(name)))) });
-    return slot.value;
+  function indexesOf(state) {
+    if (state.indexes) return state.indexes;
+    if (!rows.has(state.id)) {
+      const members = parse(__members(state.id));
+      for (const shape of members.shapes) shapes.push(new Map(shape));
+      members.rows.forEach((row, order) => rows.set(state.id + order, row));
+    }
+    state.values = rows.get(state.id);
+    rows.delete(state.id);
+    return (state.indexes = shapes[state.values.pop()]);
   }
+
+  function reshaped(state) {
+    if (!state.isReshaped) state.indexes = new Map(state.indexes);
+    state.isReshaped = true;
+    return state.indexes;
+  }
+
+  // Only a member that was assigned or entered has a source: where its value was read, or else null.
+  function store(state, index, value, source) {
+    const at = index < 0 ? ~index : index;
+    state.values[at] = value;
+    (state.sources ??= [])[at] = source;
+    return value;
+  }
+  const sourceAt = (state, index) => state.sources?.[index < 0 ? ~index : index];
+
+  function valueAt(state, index, name) {
+    if (sourceAt(state, index) !== undefined) return state.values[index < 0 ? ~index : index];
+    if (index >= 0) return receive(state.values[index]);
+    return store(state, index, receive(parse(__child(state.id, stringify(name)))), null);
+  }
+
   function assign(state, name, value) {
     if (typeof name === "symbol") return true;
-    const from = lastRead && Object.is(lastRead.value, value) ? lastRead.from : undefined;
-    if (from && reads.at(-1) === from) reads.pop();
+    const read = lastRead && Object.is(lastRead.value, value) ? lastRead : undefined;
+    if (read?.isNoted) reads.length -= 2;
     lastRead = undefined;
-    if (!slotsOf(state).has(name)) state.isReshaped = true;
-    state.slots.set(name, { value, from });
+    if (!indexesOf(state).has(name)) reshaped(state).set(name, state.values.length);
+    store(state, state.indexes.get(name), value, read ? read.from : null);
     return true;
   }
+
   const traps = {
     get(state, name, receiver) {
-      if (!slotsOf(state).has(name)) return Reflect.get(Object.prototype, name, receiver);
-      const slot = state.slots.get(name), value = valueOf(state, name);
-      const from = slot.isStored ? [state.id, name] : slot.from;
+      const index = indexesOf(state).get(name);
+      if (index === undefined) return Reflect.get(Object.prototype, name, receiver);
+      const value = valueAt(state, index, name), source = sourceAt(state, index);
+      const from = source === undefined ? [state.id, name] : source;
       // Spreading describes each key just before it reads it, and says nothing about what the script is after.
-      if (from && described !== slot) reads.push(from);
-      described = undefined;
-      lastRead = from && { value, from };
+      const isNoted = from && (describedState !== state || describedName !== name);
+      if (isNoted) reads.push(from[0], from[1]);
+      describedState = undefined;
+      lastRead = from && { value, from, isNoted };
       return value;
     },
     set: assign,
     defineProperty: (state, name, { value }) => assign(state, name, value),
-    has: (state, name) => slotsOf(state).has(name),
-    deleteProperty: (state, name) => !slotsOf(state).delete(name) || (state.isReshaped = true),
+    has: (state, name) => indexesOf(state).has(name),
+    deleteProperty: (state, name) => !indexesOf(state).has(name) || reshaped(state).delete(name),
     preventExtensions: () => false,
     ownKeys(state) {
       marks.set((state.mark ??= Symbol()), state.id);
-      return [...slotsOf(state).keys(), state.mark];
+      return [...indexesOf(state).keys(), state.mark];
     },
     getOwnPropertyDescriptor(state, name) {
-      described = slotsOf(state).get(name);
-      if (!described && name !== state.mark) return undefined;
-      return { value: described && valueOf(state, name), writable: true, enumerable: true, configurable: true };
+      const index = indexesOf(state).get(name);
+      describedState = state;
+      describedName = name;
+      if (index === undefined && name !== state.mark) return undefined;
+      return { value: index === undefined ? index : valueAt(state, index, name), writable: true, enumerable: true, configurable: true };
     },
   };
+
   function dictionary(id) {
     const state = { id }, proxy = new Proxy(state, traps);
     states.set(proxy, state);
@@ -112,9 +154,9 @@ const __run = (() => {
     const state = states.get(value);
     if (!state) return Object.fromEntries(Reflect.ownKeys(value).map((name) => [name, structuredClone(value[name])]));
     const copy = dictionary(state.id);
-    states.get(copy).isReshaped = state.isReshaped;
-    if (state.slots)
-      states.get(copy).slots = new Map([...state.slots].map(([name, slot]) => [name, { ...slot, value: structuredClone(slot.value) }]));
+    const { indexes, isReshaped, values, sources } = state;
+    if (indexes)
+      Object.assign(states.get(copy), { indexes: isReshaped ? new Map(indexes) : indexes, isReshaped, values: values.map(structuredClone), sources: sources?.slice() });
     return copy;
   };
 
@@ -131,18 +173,22 @@ const __run = (() => {
     open.delete(value);
     return made;
   }
+  function describeDictionary(state) {
+    const { id, isReshaped } = state, members = [];
+    if (!state.sources && !isReshaped) return { untouched: id };
+    state.indexes.forEach((index, name) => {
+      const from = sourceAt(state, index);
+      if (from === undefined) return isReshaped && members.push([name, index < 0 ? { untouched: [id, name] } : state.values[index]]);
+      const made = describe(valueAt(state, index));
+      members.push([name, from ? { assigned: made, from } : made]);
+    });
+    return isReshaped ? { origins: [id], members, isCopy: false } : { edited: id, changes: members };
+  }
+
   function describeObject(value) {
     if (Array.isArray(value)) return { origins: lists.has(value) ? [lists.get(value)] : [], items: Array.from(value, describe) };
     const state = states.get(value);
-    if (state && !state.slots) return { untouched: state.id };
-    if (state) {
-      const member = ([name, { isPending, value, from }]) =>
-        [name, isPending ? { untouched: [state.id, name] } : from ? { assigned: describe(value), from } : describe(value)];
-      if (state.isReshaped) return { origins: [state.id], members: [...state.slots].map(member), isCopy: false };
-      const changes = [];
-      state.slots.forEach((slot, name) => slot.isStored || slot.isPending || changes.push(member([name, slot])));
-      return changes.length ? { edited: state.id, changes } : { untouched: state.id };
-    }
+    if (state) return describeDictionary(state);
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if (kind !== "Object") return { failure: "a " + kind };
     const origins = Object.getOwnPropertySymbols(value).filter((mark) => marks.has(mark)).map((mark) => marks.get(mark));

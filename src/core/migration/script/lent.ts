@@ -3,7 +3,7 @@ import { entryName, SPECIAL_KEY } from "../../readable/to-json";
 import { keyIndex } from "../../value/keys";
 import { STRING_NAME } from "../../value/type";
 import { type Container, isContainer, type Value } from "../../value/value";
-import type { Read, Scalar, Sent } from "./guest";
+import type { Members, Read, Scalar, Sent } from "./guest";
 
 /** A value of the save, and the place that it had. */
 export interface Held {
@@ -56,38 +56,71 @@ export function namesOf(container: Container): Map<string, number> {
   return names;
 }
 
+/** A smaller container is read again from its parent, since keeping a million would fill the memory. */
+const WORTH_KEEPING = 2048;
+const MAX_ROWS = 64;
+const isSmall = ({ origin }: Value): boolean => !!origin && origin.end - origin.start < WORTH_KEEPING;
+const hasMembers = (value: Value): value is Container => value.kind === "dict" || !!value.type.fields;
+
 /** The values that a script has been given, by number. It gets each dict only when it looks inside. */
 export class Lent {
-  private readonly held: Held[] = [];
+  private readonly held: (Held | { parent: number; index: number })[] = [];
+  private readonly hasSentMembers: boolean[] = [];
+  private readonly shapes = new Map<string, number>();
 
   at(which: number | Read): Held {
-    return typeof which === "number" ? this.held[which] : this.child(which);
+    if (typeof which !== "number") return this.child(which);
+    const held = this.held[which];
+    return "parent" in held ? childOf(this.at(held.parent), held.index) : held;
   }
 
   child([number, name]: Read): Held {
-    const { value, site } = this.held[number] as Held & { value: Container };
-    const index = namesOf(value).get(name) as number;
-    return { value: value.entries.valueAt(index), site: site.child(value, index) };
+    const parent = this.at(number);
+    return childOf(parent, namesOf(parent.value as Container).get(name) as number);
   }
 
-  send({ value, site }: Held): Sent {
+  /** `item` says which list has it, and where. */
+  send(held: Held, item?: { parent: number; index: number }): Sent {
+    const { value } = held;
     const scalar = scalarOf(value);
     if (scalar !== undefined) return scalar;
-    const number = this.held.push({ value, site }) - 1;
+    const number = this.held.push(item && isSmall(value) ? item : held) - 1;
+    this.hasSentMembers.push(!hasMembers(value));
     if (!isContainer(value)) return { opaque: number };
-    if (value.kind === "dict" || value.type.fields) return { dict: number };
-    const items = Array.from(value.entries, (item, index) =>
-      this.send({ value: item.value, site: site.child(value, index) }),
+    if (hasMembers(value)) return { dict: number };
+    const items = Array.from({ length: (value as Container).entries.length }, (_, index) =>
+      this.send(childOf(held, index), { parent: number, index }),
     );
     return { list: number, items };
   }
 
-  /** The names in a dict, each with its value if that is a scalar. */
-  members(number: number): ([string] | [string, Scalar])[] {
-    const container = this.held[number].value as Container;
-    return Array.from(namesOf(container), ([name, index]) => {
-      const scalar = scalarOf(container.entries.valueAt(index));
-      return scalar === undefined ? [name] : [name, scalar];
-    });
+  members(first: number): Members {
+    const members: Members = { shapes: [], rows: [] };
+    let number = first;
+    do {
+      this.hasSentMembers[number] = true;
+      members.rows.push(this.rowOf(this.at(number++).value as Container, members.shapes));
+    } while (number < first + MAX_ROWS && this.hasSentMembers[number] === false && "parent" in this.held[number]);
+    return members;
   }
+
+  private rowOf(container: Container, newShapes: Members["shapes"]): Scalar[] {
+    const [row, shape]: [Scalar[], Members["shapes"][number]] = [[], []];
+    for (const [name, index] of namesOf(container)) {
+      const scalar = scalarOf(container.entries.valueAt(index));
+      shape.push([name, scalar === undefined ? ~row.length : row.length]);
+      row.push(scalar ?? null);
+    }
+    const label = JSON.stringify(shape);
+    if (!this.shapes.has(label)) {
+      this.shapes.set(label, this.shapes.size);
+      newShapes.push(shape);
+    }
+    row.push(this.shapes.get(label) as number);
+    return row;
+  }
+}
+
+function childOf({ value, site }: Held, index: number): Held {
+  return { value: (value as Container).entries.valueAt(index), site: site.child(value as Container, index) };
 }

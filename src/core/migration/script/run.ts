@@ -11,17 +11,23 @@ import { Rebuilder } from "./rebuild";
 import { Tracing } from "./tracing";
 
 const SECONDS = { atLeast: 5, perMegabyte: 2 };
+/** The interpreter is a 32-bit program. */
+const MEGABYTES = { atLeast: 256, perMegabyte: 16, atMost: 2000 };
 
 /** Runs a script's function over `root`. Call it inside `withModules`. */
 export function applyScript(script: Script, { document }: Save, root: Value, seconds?: number): Patched {
   const notes: Problem[] = [];
   const site = new EditSite(document.scope, notes);
   const lent = new Lent();
-  const limit = seconds ?? SECONDS.atLeast + SECONDS.perMegabyte * Math.floor(document.content.bytes.length / 1e6);
+  const size = Math.floor(document.content.bytes.length / 1e6);
+  const limit = seconds ?? SECONDS.atLeast + SECONDS.perMegabyte * size;
   const answer = runScript(script, {
     prelude: PRELUDE,
     expression: CALL,
-    limits: { milliseconds: limit * 1000 },
+    limits: {
+      milliseconds: limit * 1000,
+      bytes: Math.min(MEGABYTES.atMost, MEGABYTES.atLeast + MEGABYTES.perMegabyte * size) * 2 ** 20,
+    },
     functions: {
       __root: () => JSON.stringify(lent.send({ value: root, site })),
       __members: (number) => JSON.stringify(lent.members(Number(number))),

@@ -1,5 +1,5 @@
 import type { EditSite } from "../../readable/place";
-import type { Made, Read, Scalar } from "./guest";
+import type { Answer, Made, Read, Scalar } from "./guest";
 import { type Held, identityOf, type Lent, scalarOf } from "./lent";
 
 /**
@@ -17,7 +17,7 @@ export class Tracing {
 
   constructor(
     private readonly lent: Lent,
-    private readonly unsorted: Read[],
+    private readonly unsorted: Answer["reads"],
     source: string,
   ) {
     const spelled = source.replace(/\/\/.*|\/\*.*?\*\//g, "").match(/(?<![\w.[])\d+(?![\w.])|"[^"\n]*"|'[^'\n]*'/g);
@@ -30,8 +30,9 @@ export class Tracing {
 
   /** `isGone` says whether a value has left its old place, as one does that is renamed. */
   sourceOf(scalar: Scalar, site: EditSite, isGone: (held: Held) => boolean): Held | undefined {
-    for (const read of this.unsorted.splice(0)) {
-      const held = this.lent.child(read);
+    const unsorted = this.unsorted.splice(0);
+    for (let at = 0; at < unsorted.length; at += 2) {
+      const held = this.lent.child(unsorted.slice(at, at + 2) as Read);
       const known = identityOf(scalarOf(held.value));
       if (!this.reads.get(known)?.push(held)) this.reads.set(known, [held]);
     }

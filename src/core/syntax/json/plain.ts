@@ -36,8 +36,9 @@ export const NON_FINITE: Record<string, number> = {
 
 /** A float keeps the file's spelling if that is JSON and means what the reader makes of it. */
 export function readFloat(word: string, dialect: Dialect, origin?: Origin): Value {
-  const value = NON_FINITE[word] ?? dialect.readNumber(word);
-  const isTrue = JSON_NUMBER.test(word) && !looksWhole(word) && Object.is(value, Number(word));
+  const isJson = JSON_NUMBER.test(word);
+  const value = (isJson ? undefined : NON_FINITE[word]) ?? dialect.readNumber(word);
+  const isTrue = isJson && !looksWhole(word) && (dialect.readNumber === Number || Object.is(value, Number(word)));
   return floatValue(value, isTrue ? word : shortestFloat(value), origin);
 }
 
