@@ -3,12 +3,12 @@ import { useEffect, useState } from "preact/hooks";
 import type { Row } from "../src/extension/protocol";
 import { ask, commit } from "./actions";
 import { CellEditor } from "./cell-editor";
-import { Link, ResetLinks } from "./header";
+import { ResetLinks } from "./header";
 import { host } from "./host";
 import { SeverityIcon } from "./icon";
 import { inTurn } from "./navigation";
 import { type Editing, state } from "./store";
-import { Button } from "./toolkit";
+import { Button, Link } from "./toolkit";
 
 /** Below the tree: whatever does not fit in the selected row. */
 export function Footer(): JSX.Element {
@@ -97,9 +97,11 @@ function PicturePane({ row, revision }: { row: Row; revision: number }): JSX.Ele
           <Button secondary onClick={() => ask("exportPicture", row.path)}>
             Export…
           </Button>
-          <Button secondary onClick={() => ask("replacePicture", row.path)}>
-            Replace…
-          </Button>
+          {!state.status?.readOnly && (
+            <Button secondary onClick={() => ask("replacePicture", row.path)}>
+              Replace…
+            </Button>
+          )}
         </div>
       </div>
     </div>

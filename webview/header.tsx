@@ -2,18 +2,14 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Answer, Card, Tone, ViewStatus } from "../src/extension/protocol";
 import { apply, ask } from "./actions";
 import { Icon, SeverityIcon } from "./icon";
-import { focusTree, inTurn, reveal } from "./navigation";
+import { goTo, inTurn } from "./navigation";
 import { remediesFor } from "./remedies";
-import { Button } from "./toolkit";
+import { Button, Link } from "./toolkit";
 
 const TONE_ICONS: Record<Tone, string> = { good: "pass-filled", warning: "warning", bad: "error", neutral: "info" };
 const FORMS = { full: "Full", "changed-only": "Changed-Only" };
 /** A few problems are worth seeing unasked; many would push the tree off the screen. */
 const OPEN_UP_TO = 3;
-
-export function goTo(path: string): void {
-  void inTurn(() => reveal(path)).then(focusTree);
-}
 
 export function Header({ status }: { status: ViewStatus }): JSX.Element {
   const { card, format, version, size, checksum, game, keyMayHelp, canSign, canMigrate, readOnly } = status;
@@ -45,7 +41,7 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
         <Verdict id="game" answer={game}>
           {canMigrate && !readOnly && (
             <>
-              <Link onClick={() => ask("migrate")}>Migrate to Next Version</Link>
+              <Link onClick={() => ask("migrateToNext")}>Migrate to Next Version</Link>
               <Link onClick={() => ask("migrateToLatest")}>to Latest</Link>
               <Link onClick={() => ask("migrateToVersion")}>to Version…</Link>
             </>
@@ -71,14 +67,6 @@ export function Header({ status }: { status: ViewStatus }): JSX.Element {
       )}
       <Problems problems={status.problems} />
     </header>
-  );
-}
-
-export function Link({ onClick, children }: { onClick(): void; children: ComponentChildren }): JSX.Element {
-  return (
-    <button type="button" class="link" onClick={onClick}>
-      {children}
-    </button>
   );
 }
 

@@ -60,7 +60,9 @@ function typeAhead(letter: string, index: number): unknown {
   };
   const { first, rows } = state.page;
   const matches = rows.flatMap(({ name }, offset) =>
-    name.replace(/^&/, "").toLowerCase().startsWith(typed.text) ? [first + offset] : [],
+    [name, name.replace(/^[^\p{L}\p{N}]+/u, "")].some((each) => each.toLowerCase().startsWith(typed.text))
+      ? [first + offset]
+      : [],
   );
   const next = matches.find((match) => match >= index + Number(typed.text.length === 1)) ?? matches[0];
   return next === undefined || select(next);

@@ -112,7 +112,8 @@ export async function filterChanges(onlyChanges: boolean): Promise<void> {
 
 export function showTab(tab: "values" | "sizes"): void {
   remember({ tab });
-  update({ tab });
+  // A field that is not shown could not say why it holds up a save.
+  update({ tab, editing: undefined });
 }
 
 /** Puts the tree back as it was before the view was hidden or the window reloaded. */
@@ -123,4 +124,8 @@ export async function restoreTree(): Promise<void> {
   const offset = state.page.rows.findIndex(({ id }) => id === selectedId);
   if (offset >= 0) update({ selected: { index: state.page.first + offset, row: state.page.rows[offset] } });
   await scrollTo(() => scrollTop);
+}
+
+export function goTo(path: string): void {
+  void inTurn(() => reveal(path)).then(focusTree);
 }

@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { SizeRow, ViewStatus } from "../src/extension/protocol";
 import { ask } from "./actions";
-import { goTo, Link } from "./header";
 import { host } from "./host";
 import { Icon } from "./icon";
-import { Button, Spinner } from "./toolkit";
+import { goTo } from "./navigation";
+import { Button, Link, Spinner } from "./toolkit";
 import { Treemap } from "./treemap";
 
 /** Below this share of the whole, a path's own children are not listed until it is zoomed into. */

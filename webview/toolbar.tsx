@@ -41,7 +41,7 @@ export function Toolbar({ status }: { status: ViewStatus }): JSX.Element {
             <Tool icon="play" label="Apply Scenario" disabled={!!readOnly} onClick={() => ask("applyScenario")} />
           </>
         )}
-        <Tool icon="git-compare" label="Compare With…" text="Compare" onClick={() => ask("compare")} />
+        <Tool icon="git-compare" label="Compare With…" text="Compare" onClick={() => ask("compareWith")} />
         <Tool icon="json" label="Edit as JSON" text="Edit as JSON" onClick={() => ask("editAsJson", "")} />
       </div>
     </nav>

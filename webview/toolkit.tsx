@@ -109,3 +109,11 @@ export function Choice({ label, options, value, onChange }: ChoiceProps): JSX.El
 export function Spinner({ label }: { label: string }): JSX.Element {
   return h("vscode-progress-ring", { title: label });
 }
+
+export function Link({ onClick, children }: { onClick(): void; children: ComponentChildren }): JSX.Element {
+  return (
+    <button type="button" class="link" onClick={onClick}>
+      {children}
+    </button>
+  );
+}

@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
 import type { ViewStatus } from "../src/extension/protocol";
 import { ask } from "./actions";
-import { Link } from "./header";
 import { Icon } from "./icon";
 import { remediesFor } from "./remedies";
-import { Button, Spinner } from "./toolkit";
+import { Button, Link, Spinner } from "./toolkit";
 
 export function Opening(): JSX.Element {
   return (
@@ -49,7 +48,7 @@ export function Unopened({ status }: { status: ViewStatus }): JSX.Element {
       </div>
       <p class="links">
         <Link onClick={() => ask("copyReport")}>Copy Report</Link>
-        {!status.readOnly && <Link onClick={() => ask("restore")}>Restore from History…</Link>}
+        {!status.readOnly && <Link onClick={() => ask("restoreFromHistory")}>Restore from History…</Link>}
         <Link onClick={() => ask("reopenAsText")}>Reopen as Text</Link>
         <Link onClick={() => ask("reopenAsHex")}>Reopen as Hex</Link>
       </p>

@@ -26,7 +26,7 @@ export async function check(
   const forTicket: Checked[] = [];
   let exitCode: number = EXIT.fine;
   for (const path of paths) {
-    const found = collectSaves(path, (file) => mayBeSave(file, reader.profile));
+    const found = collectSaves(path, reader.profile, (file) => mayBeSave(file, reader.profile));
     const isWhole = found[0].within !== undefined;
     if (!isWhole) warnIfUnmatched(path, reader, options);
     for await (const checked of isWhole ? inFolder(path, found, reader) : [await alone(found[0], reader)]) {

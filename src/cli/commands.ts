@@ -1,16 +1,17 @@
 import { spawnSync } from "node:child_process";
 import { describeError } from "../core/problem";
-import { EXIT, exitCodeFor } from "./context";
+import { EXIT, exitCodeFor, standardInput } from "./context";
 import { say } from "./terminal";
 
 export { check } from "./check";
+export { draft } from "./draft";
 export { drill } from "./drill";
 export { encode, patch, resign, set, sign } from "./edit";
 export { convert, entities, reset } from "./entities";
 export { history } from "./history";
 export { init } from "./init";
 export { diff, size } from "./inspect";
-export * from "./migrate";
+export { migrate } from "./migrate";
 export { decode, get } from "./read";
 export { conflict, recover } from "./recover";
 export { repair } from "./repair";
@@ -22,10 +23,15 @@ const DEEP_STACK = "--stack-size=4000";
 export function failure(error: unknown): number {
   // Reading readable JSON takes several calls for each level, and a running process cannot enlarge its stack.
   if (error instanceof RangeError && /call stack/.test(error.message) && !process.execArgv.includes(DEEP_STACK)) {
+    const { bytes: input } = standardInput;
     return (
-      spawnSync(process.execPath, [DEEP_STACK, ...process.argv.slice(1)], { stdio: "inherit" }).status ?? EXIT.problem
+      spawnSync(process.execPath, [DEEP_STACK, ...process.argv.slice(1)], {
+        input,
+        stdio: [input ? "pipe" : "inherit", "inherit", "inherit"],
+      }).status ?? EXIT.problem
     );
   }
+  if ((error as Error | undefined)?.name === "AbortError") return EXIT.interrupted;
   say(describeError(error));
   return exitCodeFor(error);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { SaveError, UsageError } from "../core/problem";
+import { about, UsageError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { entryFor } from "../core/profile/names";
 import type { Json } from "../core/readable/json";
@@ -16,7 +16,7 @@ export interface CommonOptions {
   profile?: string;
 }
 
-export const EXIT = { fine: 0, problem: 1, usage: 2 } as const;
+export const EXIT = { fine: 0, problem: 1, usage: 2, interrupted: 130 } as const;
 
 export function exitCodeFor(error: unknown): number {
   return error instanceof UsageError ? EXIT.usage : EXIT.problem;
@@ -25,15 +25,6 @@ export function exitCodeFor(error: unknown): number {
 export async function profileFor({ profile }: CommonOptions): Promise<Profile | undefined> {
   const file = profile ?? findProfile(".");
   return file === undefined ? undefined : loadProfile(file);
-}
-
-/** Gives the name of `file` to any SaveError from `action` that has none. */
-export function about<Result>(file: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw error instanceof SaveError ? error.inFile(file) : error;
-  }
 }
 
 export async function readerFor(common: CommonOptions): Promise<SaveReader> {
@@ -56,9 +47,20 @@ export async function openFile(file: string, common: CommonOptions): Promise<Sav
   return (await readerOf(file, common)).open(file);
 }
 
+/** Ctrl+C lets writes finish, stops a running command and removes its temporary copies. A second one ends at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}
+
+/** Kept, since a pipe can be read only once. */
+export const standardInput: { bytes?: Buffer } = {};
+
 /** Reads a file of readable JSON or a patch; `-` is standard input. */
 export function readJsonFile(file: string): Json {
+  if (file === "-") standardInput.bytes = readFileSync(0);
   return about(file === "-" ? "standard input" : file, () =>
-    parseLargeJson(typedText(file === "-" ? readFileSync(0) : readBytes(file))),
+    parseLargeJson(typedText((file === "-" && standardInput.bytes) || readBytes(file))),
   );
 }

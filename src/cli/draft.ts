@@ -1,14 +1,14 @@
-import { unwrapMarkedText } from "../core/layers/byte-order-mark";
 import { stepLines } from "../core/migration/declare";
 import { draftStep } from "../core/migration/draft";
+import { about } from "../core/problem";
 import { PROFILE_NAME } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
 import { declareStep, profileForDrafting } from "../disk/declare-step";
 import { findProfile } from "../disk/profiles";
 import { readIfPresent } from "../disk/read";
-import { replaceFile } from "../disk/replace";
+import { replaceText } from "../disk/replace";
 import { SaveReader } from "../disk/save-reader";
-import { about, type CommonOptions, EXIT } from "./context";
+import { type CommonOptions, EXIT } from "./context";
 import { printLine, say } from "./terminal";
 
 export async function draft(
@@ -25,8 +25,7 @@ export async function draft(
   if (options.dryRun) return EXIT.fine;
   const before = readIfPresent(profileFile);
   const { text } = await declareStep(profileFile, before ? typedText(before) : "", oldFile, step);
-  const bytes = Buffer.from(text);
-  await replaceFile(profileFile, before, (before && unwrapMarkedText(before)?.wrap(bytes, bytes)) ?? bytes);
+  await replaceText(profileFile, before, text);
   say(`${profileFile}: The step was added. Review it.`);
   return EXIT.fine;
 }

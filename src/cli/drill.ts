@@ -2,7 +2,7 @@ import { spelledCommand } from "../core/migration/plan";
 import { UsageError } from "../core/problem";
 import { linesAboutDrill, planDrills, tryDrill, writeDrills } from "../disk/drill";
 import { ProjectFolder } from "../disk/project";
-import { type CommonOptions, EXIT, readerOf } from "./context";
+import { type CommonOptions, EXIT, interruption, readerOf } from "./context";
 import { printJsonLine, printLine, say } from "./terminal";
 
 interface DrillOptions extends CommonOptions {
@@ -22,7 +22,8 @@ export async function drill(file: string, options: DrillOptions): Promise<number
   for (const [name, reason] of Object.entries(set.skipped)) say(`${name}: Skipped. ${reason}`);
   const command = set.save.format.afterMigration?.load;
   if (command && !options.allowCommands) say(`To run ${spelledCommand(command)} on each, add --allow-commands.`);
-  const project = new ProjectFolder(reader.profile?.file);
+  const signal = interruption();
+  const project = new ProjectFolder(reader.profile?.file, { signal });
   let exitCode: number = EXIT.fine;
   for (const each of set.drills) {
     const trial = command && options.allowCommands ? await tryDrill(set, each, command, project) : undefined;

@@ -3,7 +3,7 @@ import { applyPatch, type Patched } from "../core/patch/apply";
 import { END } from "../core/patch/children";
 import { type Operation, parsePatch } from "../core/patch/operation";
 import { MissingPath, parsePath, valueAt } from "../core/patch/path";
-import { attempt, SaveError, UsageError } from "../core/problem";
+import { about, attempt, SaveError, UsageError } from "../core/problem";
 import type { Json } from "../core/readable/json";
 import { parseJson } from "../core/readable/parse";
 import { pointerOf } from "../core/readable/place";
@@ -12,7 +12,7 @@ import { draftForBuild } from "../core/save/other-build";
 import type { Save } from "../core/save/save";
 import { type Draft, draftOf } from "../core/save/write";
 import { scenarioFile, scenarioNames } from "../disk/scenarios";
-import { about, type CommonOptions, EXIT, openFile, readJsonFile } from "./context";
+import { type CommonOptions, EXIT, openFile, readJsonFile } from "./context";
 import { tell } from "./terminal";
 import { requireConsent, writeDraft } from "./write";
 

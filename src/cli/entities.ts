@@ -1,5 +1,6 @@
 import { entitiesOf, modelsOf, type Part } from "../core/model/registry";
 import { locate, parsePath } from "../core/patch/path";
+import { about } from "../core/problem";
 import { inlineJson } from "../core/readable/format";
 import { pointerOf } from "../core/readable/place";
 import { toJson } from "../core/readable/to-json";
@@ -7,7 +8,7 @@ import { draftAs, type Form, registryOf, resetTo, valueIn } from "../core/save/e
 import type { Save } from "../core/save/save";
 import { draftOf } from "../core/save/write";
 import { sameValue } from "../core/value/equal";
-import { about, type CommonOptions, EXIT, openFile } from "./context";
+import { type CommonOptions, EXIT, openFile } from "./context";
 import { type EditOptions, writeChange } from "./edit";
 import { printLine } from "./terminal";
 

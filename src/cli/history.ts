@@ -4,7 +4,7 @@ import { recordSave } from "../disk/record";
 import { realPathOf } from "../disk/replace";
 import { restoreVersion } from "../disk/restore";
 import { gistOf, timelineOf } from "../disk/timeline";
-import { type CommonOptions, EXIT, readerFor } from "./context";
+import { type CommonOptions, EXIT, interruption, readerFor } from "./context";
 import { printJsonLine, printLine, say } from "./terminal";
 
 interface HistoryOptions extends CommonOptions {
@@ -45,8 +45,7 @@ async function restore(file: string, options: HistoryOptions): Promise<void> {
 }
 
 async function record(file: string): Promise<void> {
-  const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  const signal = interruption();
   say(`${file}: Recording. Press Ctrl+C to stop.`);
-  await recordSave(file, stopping.signal, (number) => printLine(`${number}  recorded ${new Date().toISOString()}`));
+  await recordSave(file, signal, (number) => printLine(`${number}  recorded ${new Date().toISOString()}`));
 }

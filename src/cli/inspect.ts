@@ -1,7 +1,8 @@
 import { comparisonOf, describeChange, digestTest, visibleChanges } from "../core/insight/compare";
 import { formatBytes, formatGrowth, type Size, sizeInWords, sizesOf } from "../core/insight/sizes";
 import { withoutPause } from "../core/insight/slow";
-import { formatPatch, makePatch } from "../core/patch/make";
+import { makePatch } from "../core/patch/make";
+import { formatPatch } from "../core/patch/operation";
 import { UsageError } from "../core/problem";
 import { type CommonOptions, EXIT, openFile } from "./context";
 import { print, printJsonLine, printLine, say } from "./terminal";

@@ -1,16 +1,13 @@
 import { statSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Outcome } from "../core/migration/outcome";
 import { archiveReport, junitReport } from "../core/migration/reports";
 import { type ArchiveOptions, archivedSaves } from "../disk/archive";
-import { writeDurably } from "../disk/durable";
 import { diskError } from "../disk/errors";
-import { type CommonOptions, EXIT, profileFor } from "./context";
+import { type CommonOptions, EXIT, interruption, profileFor } from "./context";
 import { type Finished, migrateInLanes } from "./migration-lanes";
 import { printJsonLine, printLine, say, tell } from "./terminal";
-
-export { draft } from "./draft";
 
 export interface MigrateOptions extends CommonOptions {
   to: string;
@@ -22,8 +19,6 @@ export interface MigrateOptions extends CommonOptions {
   force?: boolean;
   allowCommands?: boolean;
 }
-
-const INTERRUPTED = 130;
 
 export async function migrate(paths: string[], options: MigrateOptions): Promise<number> {
   const profile = await profileFor(options);
@@ -47,14 +42,7 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   if (!isOneFile) for (const line of ["", ...archiveReport(outcomes)]) (options.json ? say : printLine)(line);
   if (options.junit !== undefined) await writeReport(options.junit, junitReport(outcomes));
   if (signal.aborted) say(`Stopped after ${outcomes.length} of ${saves.length}. The rest are as they were.`);
-  return signal.aborted ? INTERRUPTED : exitCode;
-}
-
-/** Ctrl+C lets writes finish, stops a running command and removes its temporary copies. A second one ends at once. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
-  return controller.signal;
+  return signal.aborted ? EXIT.interrupted : exitCode;
 }
 
 function outputOf({ output }: MigrateOptions, isOneFile: boolean): ArchiveOptions["output"] {
@@ -78,7 +66,7 @@ function show({ outcome, failure, preview }: Finished, { json, dryRun }: Migrate
 async function writeReport(file: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
-    await writeDurably(file, Buffer.from(text));
+    await writeFile(file, text);
   } catch (error) {
     throw diskError(error, file, "the report cannot be written");
   }

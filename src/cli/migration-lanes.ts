@@ -4,9 +4,9 @@ import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Outcome } from "../core/migration/outcome";
 import { previewOf } from "../core/migration/reports";
 import { describeError } from "../core/problem";
-import { builtIn } from "../core/profile/detect";
 import type { Profile } from "../core/profile/format";
 import { entryFor } from "../core/profile/names";
+import { statedIn } from "../core/recovery/unwrapped";
 import { type ArchiveHost, type ArchiveOptions, ArchiveRun } from "../disk/archive";
 import type { Found } from "../disk/collect";
 import { ProjectFolder } from "../disk/project";
@@ -68,8 +68,7 @@ export async function migrateInLanes(
 /** No two saves can write the same file, and no game is started twice at once. */
 function areIndependent(saves: Found[], profile: Profile | undefined, { allowCommands }: LaneOptions): boolean {
   const hasOwnDigest = ({ file }: Found): boolean => {
-    const entry = entryFor(profile, resolve(file));
-    const { checksum } = { ...builtIn(entry?.extends ?? ""), ...entry };
+    const { checksum } = statedIn({ entry: entryFor(profile, resolve(file)) });
     return checksum !== undefined && !(typeof checksum?.at === "object" && "sidecar" in checksum.at);
   };
   return (

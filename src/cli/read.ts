@@ -1,8 +1,9 @@
 import { locate, parsePath } from "../core/patch/path";
+import { about } from "../core/problem";
 import { streamJson } from "../core/readable/format";
 import { toJson } from "../core/readable/to-json";
 import { reportOn } from "../core/save/report";
-import { about, type CommonOptions, EXIT, openFile } from "./context";
+import { type CommonOptions, EXIT, openFile } from "./context";
 import { print, tell } from "./terminal";
 
 export async function get(file: string, pointer: string, options: CommonOptions): Promise<number> {
@@ -13,7 +14,7 @@ export async function get(file: string, pointer: string, options: CommonOptions)
     file,
     reportOn(save).problems.filter(({ severity }) => severity === "error"),
   );
-  streamJson(toJson(value), print);
+  streamJson(toJson(value), (text) => print(text) || process.exit(EXIT.fine));
   return EXIT.fine;
 }
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { describeProblem, SaveError } from "../core/problem";
+import { describeProblem, inFile, SaveError } from "../core/problem";
 import { ruleOn } from "../core/recovery/conflict";
 import { isSound, type Slot } from "../core/recovery/slot";
 import { headlineOf } from "../core/recovery/ticket";
@@ -23,13 +23,13 @@ interface RecoverOptions extends CommonOptions {
 
 export async function recover(file: string, options: RecoverOptions): Promise<number> {
   const reader = await readerOf(file, options);
-  const slot = await surveySlot(slotOf(file, reader.profile), reader, { allCopies: true });
+  const slot = await surveySlot(slotOf(file, reader.profile), reader, { checksValues: () => true });
   if (slot.copies.length === 0)
     throw new SaveError("there is no such file, and no backup of it", "Check the path").inFile(file);
   for (const copy of slot.copies) say(headlineOf(copy));
   for (const finding of slot.findings) say(finding);
   await (options.salvage ? salvage(file, slot, reader, options) : restore(slot, reader, options)).catch((error) => {
-    throw error instanceof SaveError ? error.inFile(file) : error;
+    throw inFile(file, error);
   });
   return EXIT.fine;
 }

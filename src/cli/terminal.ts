@@ -6,18 +6,24 @@ import { errorCode } from "../disk/errors";
 const STDOUT = 1;
 const pause = new Int32Array(new SharedArrayBuffer(4));
 
-/** Writes results as they come and waits for a slow reader, so that a large save is never held as text. */
-export function print(text: string): void {
+/**
+ * Writes results as they come and waits for a slow reader, so that a large save is never held as text.
+ * False if the reader has gone, as `head` does. The work goes on, since the exit code still counts.
+ */
+export function print(text: string): boolean {
+  // A Windows console would take raw bytes in its own code page.
+  if (process.platform === "win32" && process.stdout.isTTY) return process.stdout.write(text) || true;
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(STDOUT, bytes, written);
     } catch (error) {
-      if (errorCode(error) === "EPIPE") process.exit();
+      if (errorCode(error) === "EPIPE" || errorCode(error) === "EOF") return false;
       if (errorCode(error) !== "EAGAIN") throw error;
       Atomics.wait(pause, 0, 0, 1);
     }
   }
+  return true;
 }
 
 /** One line of results for people. */

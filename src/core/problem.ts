@@ -98,6 +98,19 @@ export function attempt<Result>(action: () => Result): Result | SaveError {
   }
 }
 
+/** `error`, which now names `file` if it is a SaveError that named none. */
+export const inFile = (file: string, error: unknown): unknown =>
+  error instanceof SaveError ? error.inFile(file) : error;
+
+/** Gives the name of `file` to any SaveError from `action` that has none. */
+export function about<Result>(file: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw inFile(file, error);
+  }
+}
+
 export function shorten(text: string, length = 60): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }

@@ -36,7 +36,7 @@ export interface ArchiveHost {
 export function archivedSaves(path: string, profile: Profile | undefined, outputFolder?: string): Found[] {
   const isInside = (file: string): boolean => !!outputFolder && resolve(file).startsWith(resolve(outputFolder) + sep);
   const skipsOutput = !isInside(join(path, "save"));
-  return collectSaves(path, (file) => {
+  return collectSaves(path, profile, (file) => {
     if (isBackup(file) || isMigratedCopy(file) || (skipsOutput && isInside(file))) return false;
     const entry = entryFor(profile, resolve(file));
     return profile ? !!(entry?.version ?? entry?.migrations) : mayBeSave(file, profile);

@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { MAX_BYTES, tooLarge } from "../core/limits";
 import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
@@ -26,8 +26,8 @@ export function mayBeSave(file: string, profile: Profile | undefined): boolean {
 }
 
 /** The saves at `path`: the file itself, or the `wanted` ones of a folder or zip. One that cannot be listed comes back as a save whose `read` throws. */
-export function collectSaves(path: string, wanted: (file: string) => boolean): Found[] {
-  const found = attempt(() => listFiles(path, wanted));
+export function collectSaves(path: string, profile: Profile | undefined, wanted: (file: string) => boolean): Found[] {
+  const found = attempt(() => listFiles(path, profile, wanted));
   if (!(found instanceof SaveError) && found.length) return found;
   const error =
     found instanceof SaveError
@@ -40,9 +40,12 @@ export function collectSaves(path: string, wanted: (file: string) => boolean): F
 }
 
 /** The file at `path`, or those of a folder or zip that are `wanted` and could be saves at all. */
-export function listFiles(path: string, wanted?: (file: string) => boolean): Found[] {
+export function listFiles(path: string, profile: Profile | undefined, wanted?: (file: string) => boolean): Found[] {
+  // `slot_1.chk` is a save if the profile asks for that ending, but not if it only says `slot_*`.
+  const isSidecar = (file: string): boolean =>
+    isSidecarName(file) && !entryFor(profile, resolve(file))?.files.some((glob) => glob.endsWith(extname(file)));
   const isCandidate = (file: string): boolean =>
-    !NOT_SAVES.test(basename(file)) && !isSidecarName(file) && (wanted?.(file) ?? true);
+    !NOT_SAVES.test(basename(file)) && !isSidecar(file) && (wanted?.(file) ?? true);
   try {
     const inZip = zipAlong(path);
     const isFolder = inZip ? !inZip.zip.files.has(inZip.name) : statSync(path).isDirectory();

@@ -3,7 +3,7 @@ import { withStep } from "../core/migration/declare";
 import type { DraftedStep } from "../core/migration/draft";
 import { appendTo, EMPTY_PROFILE } from "../core/profile/extend";
 import type { Profile } from "../core/profile/format";
-import { entryFor, originalName } from "../core/profile/names";
+import { entryFor, globFor } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
 import { loadProfile } from "./profiles";
 import { readIfPresent } from "./read";
@@ -20,13 +20,7 @@ export async function declareStep(
   const profile = parseUnfinishedProfile(start, profileFile);
   const entry = entryFor(profile, resolve(file));
   if (entry) return withStep(start, profile.saves.indexOf(entry), entry, step);
-  const added = {
-    files: [
-      originalName(basename(file))
-        .replace(/[[\]{}()!*?]/g, "\\$&")
-        .replace(/(?<!\.\w*)\d+/g, "*"),
-    ],
-  };
+  const added = { files: [globFor(basename(file))] };
   return withStep(appendTo(start, ["saves"], added), profile.saves.length, added, step);
 }
 

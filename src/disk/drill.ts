@@ -44,9 +44,8 @@ export async function planDrills(
     );
   const name = originalName(basename(mainName(file, save.options.entry)));
   const set = { save, name, seed, ...(await drillsFor(save, { name, seed, older })) };
-  const pattern = save.seal.sidecar?.pattern;
-  const digest = pattern && save.options.sidecars?.read(pattern);
-  if (digest) for (const { files } of set.drills) files.set(sidecarPath(name, pattern), digest);
+  for (const { files, sidecar } of set.drills)
+    if (sidecar) files.set(sidecarPath(name, sidecar.pattern), sidecar.contentFor(undefined));
   return set;
 }
 
@@ -70,7 +69,7 @@ export async function writeDrills({ name, seed, drills, skipped }: DrillSet, fol
     if ((await ifPresent(readdir(folder)))?.length)
       throw new SaveError("the folder is not empty", "Name a new or empty one");
     for (const drill of drills) await plant(join(folder, drill.name), drill);
-    const listed = drills.map(({ files, ...drill }) => ({ ...drill, files: [...files.keys()].sort() }));
+    const listed = drills.map(({ files, sidecar: _, ...drill }) => ({ ...drill, files: [...files.keys()].sort() }));
     await writeFile(
       join(folder, MANIFEST_NAME),
       `${JSON.stringify({ save: name, seed, drills: listed, skipped }, null, 2)}\n`,

@@ -1,15 +1,15 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { commandsOf, planMigration } from "../core/migration/plan";
 import type { Project } from "../core/migration/steps";
 import { attempt, describeProblem, SaveError } from "../core/problem";
-import { originalName } from "../core/profile/names";
+import { isSamePath, slotNumberIn } from "../core/profile/names";
 import type { CommandLine, Version } from "../core/profile/versions";
 import { codeIn } from "../core/recovery/code";
 import { fitted } from "../core/recovery/install";
 import { reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
 import { neighboursOf, readIfPresent } from "./read";
-import { retireFile } from "./replace";
+import { realPathOf, retireFile, storeSave } from "./replace";
 import { placeBytes } from "./restore";
 import type { Reading, SaveReader } from "./save-reader";
 import { slotOf } from "./slots";
@@ -67,7 +67,7 @@ export class Installation {
   /** Returns what the user must accept before `commit`. `isForeign` if the save comes from someone else. */
   async prepare({ project, resign, withCompanions }: Choices, isForeign: boolean): Promise<string[]> {
     const { source, target, reader } = this;
-    if (resolve(source) === resolve(target))
+    if (isSamePath(source, target))
       throw new SaveError("this is the file itself", "Choose another slot").inFile(target);
     const reading = await reader.read(source);
     const isMissing = !reading.bytes && withCompanions && readIfPresent(source) === undefined;
@@ -76,7 +76,7 @@ export class Installation {
     const main: Write = { file: target, expected: readIfPresent(target), bytes: reading.bytes };
     if (reading.save) {
       const key = resign && reading.save.format.checksum?.secret ? (resign.key ?? (await this.localKey())) : undefined;
-      const slotNumber = /\d+/.exec(originalName(basename(target)))?.[0];
+      const slotNumber = slotNumberIn(basename(target));
       const result = await fitted(reading.save, { slotNumber, project, resign: resign && { key } });
       Object.assign(main, { bytes: result.save.bytes, save: result.save });
       concerns.push(...result.concerns.map((concern) => describeProblem(concern)));
@@ -88,8 +88,11 @@ export class Installation {
   }
 
   async commit(): Promise<void> {
-    for (const { file, expected, bytes, save } of this.writes)
-      await (bytes ? placeBytes(file, expected, bytes, this.reader, save) : retireFile(file));
+    for (const { file, expected, bytes, save } of this.writes) {
+      // With the digest that it came with, right or wrong.
+      if (save?.seal.sidecar) await storeSave(file, expected, save, { rotates: false });
+      else await (bytes ? placeBytes(file, expected, bytes, this.reader, save) : retireFile(file));
+    }
   }
 
   private companions(): { file: string }[] {
@@ -112,9 +115,12 @@ export class Installation {
       );
       writes.push({ file: renamed, expected: readIfPresent(renamed), bytes: reading.bytes });
     }
-    const others = slotOf(this.target, this.reader.profile).copies.filter(
-      ({ file, role }) => role !== "main" && !writes.some((write) => write.file === file),
-    );
+    // On a disk that ignores case, the slot's `.BAK` is the `.bak` that is about to be written.
+    const real = (file: string): Promise<string> => realPathOf(file).catch(() => file);
+    const written = await Promise.all(writes.map(({ file }) => real(file)));
+    const others: Write[] = [];
+    for (const { file, role } of slotOf(this.target, this.reader.profile).copies)
+      if (role !== "main" && !written.includes(await real(file))) others.push({ file });
     return [...others, ...writes];
   }
 

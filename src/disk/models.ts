@@ -6,7 +6,7 @@ import { Classes } from "../core/model/classes";
 import { changedSources } from "../core/model/fingerprint";
 import { type Model, parseModel } from "../core/model/model";
 import { parsePath } from "../core/patch/path";
-import { SaveError } from "../core/problem";
+import { about } from "../core/problem";
 import type { ProfileEntry } from "../core/profile/format";
 import { parseJson, typedText } from "../core/readable/parse";
 import { csharpSources } from "./project-files";
@@ -15,13 +15,8 @@ import { readBytes } from "./read";
 /** Long enough for a folder of saves, and short enough for an editor that stays open while the source changes. */
 const RECHECK_MILLISECONDS = 5000;
 
-function fromFile<Content>(file: string, parse: (bytes: Buffer) => Content): Content {
-  try {
-    return parse(readBytes(file));
-  } catch (error) {
-    throw error instanceof SaveError ? error.inFile(file) : error;
-  }
-}
+const fromFile = <Content>(file: string, parse: (bytes: Buffer) => Content): Content =>
+  about(file, () => parse(readBytes(file)));
 
 export function readModel(file: string): Model {
   return fromFile(file, (bytes) => {

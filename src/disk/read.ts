@@ -24,6 +24,14 @@ export function readBytes(file: string): Buffer {
   return bytes;
 }
 
+const OUT_OF_REACH = ["ENOENT", "ENOTDIR", "EACCES", "EPERM", "EBUSY", "ELOOP", "ENAMETOOLONG", "EINVAL"];
+
+/** Taking a failing disk for an empty one would pass over a sidecar or a backup. */
+function throwIfFailing(error: unknown, path: string): void {
+  const code = errorCode(error);
+  if (code && !OUT_OF_REACH.includes(code)) throw diskError(error, path, "it cannot be read");
+}
+
 /** A file's size, and a stamp that changes when it does. Undefined unless it is an ordinary file. */
 export function factsAbout(file: string): { size: number; stamp: string } | undefined {
   try {
@@ -32,7 +40,8 @@ export function factsAbout(file: string): { size: number; stamp: string } | unde
     if (inZip) return packed && { size: packed.size, stamp: inZip.stamp };
     const stats = statSync(file, { throwIfNoEntry: false });
     return stats?.isFile() ? { size: stats.size, stamp: `${stats.ino} ${stats.size} ${stats.ctimeMs}` } : undefined;
-  } catch {
+  } catch (error) {
+    throwIfFailing(error, file);
     return undefined;
   }
 }
@@ -41,7 +50,7 @@ export function factsAbout(file: string): { size: number; stamp: string } | unde
 const WORTH_KEEPING = 200;
 let listing: { folder: string; changed: number | string; names: string[] } | undefined;
 
-/** Empty if the folder cannot be listed. */
+/** Empty if the folder is missing or forbidden. */
 export function namesIn(folder: string): string[] {
   try {
     const inZip = zipAlong(folder);
@@ -51,7 +60,8 @@ export function namesIn(folder: string): string[] {
       listing = { folder, changed, names };
     }
     return listing.names;
-  } catch {
+  } catch (error) {
+    throwIfFailing(error, folder);
     return [];
   }
 }

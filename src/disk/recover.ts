@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { SaveError } from "../core/problem";
+import { inFile, SaveError } from "../core/problem";
 import { salvagedName } from "../core/profile/names";
 import { type Salvaged, salvage } from "../core/recovery/salvage";
 import type { Slot } from "../core/recovery/slot";
@@ -60,7 +60,7 @@ export async function planSalvage(
   const { key = options.key, checksumKey = options.checksumKey } = like?.options ?? {};
   const salvaged = await salvage(bytes, { ...options, key, checksumKey }, { older: like, fills, project }).catch(
     (thrown) => {
-      throw thrown instanceof SaveError ? thrown.inFile(source) : thrown;
+      throw inFile(source, thrown);
     },
   );
   return { ...salvaged, source, older, target: salvagedName(slot.main) };

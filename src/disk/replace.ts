@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
 import { access, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { unwrapMarkedText } from "../core/layers/byte-order-mark";
 import { SaveError } from "../core/problem";
 import type { Save } from "../core/save/save";
 import { makeFolder, writeDurably } from "./durable";
@@ -80,11 +81,17 @@ export async function replaceFile(
   await write();
 }
 
+/** Replaces a file that people edit, keeping its byte order mark and the encoding that this stands for. */
+export function replaceText(file: string, expected: Buffer | undefined, text: string): Promise<void> {
+  const bytes = Buffer.from(text);
+  return replaceFile(file, expected, (expected && unwrapMarkedText(expected)?.wrap(bytes, bytes)) ?? bytes);
+}
+
 /** Takes a file away, into history. */
-export async function retireFile(file: string, history = new History()): Promise<void> {
+export async function retireFile(file: string): Promise<void> {
   try {
     const [target, bytes] = [await realPathOf(file), readIfPresent(file)];
-    if (bytes) await history.keep(target, bytes).then(() => rm(file));
+    if (bytes) await new History().keep(target, bytes).then(() => rm(file));
   } catch (error) {
     throw unwritable(error, file);
   }

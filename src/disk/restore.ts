@@ -17,7 +17,10 @@ export async function placeBytes(
   reader: SaveReader,
   known?: Save,
 ): Promise<void> {
-  const signed = known?.seal.sidecar ? known : expected && (await reader.read(file, () => expected)).save;
+  const opened = async (content: Buffer | undefined): Promise<Save | undefined> =>
+    content && (await reader.read(file, () => content)).save;
+  // Only while the file and its sidecar still agree can a recipe that no profile states be found.
+  const signed = known?.seal.sidecar ? known : ((await opened(expected)) ?? (await opened(bytes)));
   if (!signed?.seal.sidecar || !signed.seal.sign) return replaceFile(file, expected, bytes);
   // Its digest is in another file, which may serve other slots too, so that is signed again rather than put back.
   const old = attempt(() => openAs(signed.format, bytes, signed.options));
@@ -25,6 +28,6 @@ export async function placeBytes(
   return storeSave(file, expected, { ...draftOf(old, old.root, true).save, bytes }, { rotates: false });
 }
 
-export function restoreVersion(file: string, version: Version, reader: SaveReader): Promise<void> {
+export async function restoreVersion(file: string, version: Version, reader: SaveReader): Promise<void> {
   return placeBytes(file, readIfPresent(file), readBytes(version.file), reader);
 }

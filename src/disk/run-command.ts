@@ -27,6 +27,8 @@ export interface Invocation {
   signal?: AbortSignal;
 }
 
+/** There a crash is an exit code, from this one up, and not a signal. */
+const WINDOWS_CRASHES = 0xc0000000;
 const KEPT = { characters: 16_000, lines: 40 };
 /** A process that the command left behind may hold its output open for ever. */
 const DRAIN_MILLISECONDS = 250;
@@ -44,6 +46,8 @@ export function runCommand({
   signal,
 }: Invocation): Promise<string[]> {
   signal?.throwIfAborted();
+  if (process.platform === "win32" && /\.(bat|cmd)$/i.test(program))
+    throw new UsageError(`${program} needs a shell, and commands run without one`, "Name the .exe that it starts");
   return new Promise((succeed, fail) => {
     // In a group of its own, so that stopping a launcher also stops the engine that it started.
     const hasGroup = process.platform !== "win32";
@@ -91,7 +95,14 @@ export function runCommand({
         .filter(Boolean)
         .slice(-KEPT.lines);
       const failure = (cause: string, remedy: string): void =>
-        fail(new CommandFailed(`the command ${program} ${cause}`, remedy, output, code ?? undefined));
+        fail(
+          new CommandFailed(
+            `the command ${program} ${cause}`,
+            remedy,
+            output,
+            code !== null && code < WINDOWS_CRASHES ? code : undefined,
+          ),
+        );
       if (signal?.aborted) fail(signal.reason);
       else if (isLate) failure(`ran for longer than the limit of ${seconds} s`, 'Make it quit, or raise "timeout"');
       else if (code === 0) succeed(output);

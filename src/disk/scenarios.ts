@@ -5,7 +5,7 @@ const FOLDER = join(".savewright", "scenarios");
 const ENDING = ".json";
 
 /** The scenario folder for a project: the nearest that exists in `folder` or above, else a new one in `folder`. */
-export function scenarioFolder(folder: string): string {
+function scenarioFolder(folder: string): string {
   for (let here = resolve(folder); dirname(here) !== here; here = dirname(here)) {
     if (existsSync(join(here, FOLDER))) return join(here, FOLDER);
   }

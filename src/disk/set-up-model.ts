@@ -5,6 +5,7 @@ import { formatModel } from "../core/model/file";
 import type { WasmLoader } from "../core/model/learn";
 import { UsageError } from "../core/problem";
 import type { ModelSpec } from "../core/profile/model";
+import { slashed } from "../core/profile/names";
 import { learnModel, type ModelLesson } from "../core/save/learn-model";
 import type { Save } from "../core/save/save";
 import { readModel } from "./models";
@@ -58,7 +59,7 @@ export async function setUpModel(
   const [target, bytes] = [resolve(folder, name), Buffer.from(formatModel(lesson.file))];
   const old = readIfPresent(target);
   if (!old?.equals(bytes)) await replaceFile(target, old, bytes);
-  const from = relative(folder, resolve(source)).replaceAll("\\", "/") || ".";
+  const from = slashed(relative(folder, resolve(source))) || ".";
   return {
     ...lesson,
     spec: { file: name, source: from, runtime, symbols, root, ...lesson.spec },

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { unwrapMarkedText } from "../core/layers/byte-order-mark";
-import { SaveError, UsageError } from "../core/problem";
+import { inFile, UsageError } from "../core/problem";
 import { appendTo, EMPTY_PROFILE, withSetting } from "../core/profile/extend";
 import type { Profile, ProfileEntry } from "../core/profile/format";
-import { originalName } from "../core/profile/names";
+import { globFor } from "../core/profile/names";
 import { typedText } from "../core/readable/parse";
 import { type Lesson, learnFrom } from "../core/save/learn";
 import { examine, openSave } from "../core/save/open";
@@ -14,7 +13,7 @@ import { loadProfile, optionsFor } from "./profiles";
 import { projectFiles } from "./project-files";
 import { projectKeyFor } from "./project-keys";
 import { readBytes, readIfPresent } from "./read";
-import { replaceFile } from "./replace";
+import { replaceText } from "./replace";
 import type { ModelChoices, setUpModel } from "./set-up-model";
 
 export interface SetUp extends ModelChoices {
@@ -73,8 +72,7 @@ export async function setUpGame(setUp: SetUp): Promise<Learned> {
     learned.isComplete &&= lesson.isComplete && model?.isComplete !== false;
     if (spec) taken.push(spec.file);
   }
-  const bytes = Buffer.from(text);
-  if (text !== before) await replaceFile(profileFile, old, (old && unwrapMarkedText(old)?.wrap(bytes, bytes)) ?? bytes);
+  if (text !== before) await replaceText(profileFile, old, text);
   const outcome = text === before ? "says all of this already" : hasText ? "was added to" : "was written";
   learned.sentences.push(`${profileFile} ${outcome}.`);
   return learned;
@@ -146,16 +144,14 @@ async function openGoodSave(file: string, options: OpenOptions): Promise<Save> {
     const isMisjudged = entry && !entry.extends && !entry.expect && unmetExpectations(save).length > 0;
     return isMisjudged ? await openSave(save.bytes, { ...options, entry: undefined }) : save;
   } catch (error) {
-    throw error instanceof SaveError ? error.inFile(file) : error;
+    throw inFile(file, error);
   }
 }
 
 /** Numbers stand for any slot, unless the digest has a place of its own in a file that the slots share. */
 function patternFor(file: string, { format: { checksum } }: Save): string {
-  const name = originalName(basename(file)).replace(/[[\]{}()!*?]/g, "\\$&");
   const at = checksum?.at;
-  if (typeof at === "object" && "sidecar" in at && !at.sidecar.includes("{")) return name;
-  return name.replace(/(?<!\.\w*)\d+/g, "*");
+  return globFor(basename(file), typeof at === "object" && "sidecar" in at && !at.sidecar.includes("{"));
 }
 
 function completed(text: string, index: number, stated: ProfileEntry, found: Lesson["entry"]): string {

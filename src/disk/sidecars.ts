@@ -39,10 +39,7 @@ function relation(parts: Record<string, string>, other: string): { pattern: stri
 }
 
 export function sidecarsOf(save: string): Sidecars {
-  const read = (pattern: string): Buffer | undefined => {
-    const bytes = attempt(() => readIfPresent(sidecarPath(save, pattern)));
-    return bytes instanceof SaveError ? undefined : bytes;
-  };
+  const read = (pattern: string): Buffer | undefined => readIfPresent(sidecarPath(save, pattern));
   const isSmall = (name: string): boolean => (factsAbout(join(dirname(save), name))?.size ?? Infinity) <= MAX_SIZE;
   const parts = placeholders(save);
   return {
@@ -51,7 +48,10 @@ export function sidecarsOf(save: string): Sidecars {
     list: () =>
       namesIn(dirname(save)).flatMap((name) => {
         const found = name === basename(save) ? undefined : relation(parts, name);
-        return found && isSmall(name) ? [found] : [];
+        // A game may hold a file such as `save.lock` shut.
+        const counts =
+          found && isSmall(name) && (found.isNamed || !(attempt(() => read(found.pattern)) instanceof SaveError));
+        return counts ? [found] : [];
       }),
   };
 }

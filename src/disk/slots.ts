@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { comparisonOf, listChanges } from "../core/insight/compare";
-import { withModules } from "../core/layers/on-demand";
+import { withModules } from "../core/on-demand";
 import { attempt, SaveError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
 import { backupName, entryFor, mainName } from "../core/profile/names";

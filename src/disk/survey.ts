@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { describeError } from "../core/problem";
 import type { Profile } from "../core/profile/format";
-import { originalName } from "../core/profile/names";
+import { entryFor, originalName } from "../core/profile/names";
 import { listFiles, mayBeSave } from "./collect";
 import { expandedFolder, gamesIn } from "./game-folders";
 import { factsAbout } from "./read";
@@ -54,9 +54,9 @@ const MAX_OTHERS = 200;
 export function listLocation({ path, origin }: Location, profile: Profile | undefined): Listing {
   if (origin === "project" && !existsSync(path)) return { slots: [], settings: [], others: [] };
   try {
-    const files = listFiles(path).map(({ file }) => file);
+    const files = listFiles(path, profile).map(({ file }) => file);
     const nameOf = (file: string): string => originalName(basename(file));
-    const settings = new Set(files.filter((file) => SETTINGS.test(nameOf(file))));
+    const settings = new Set(files.filter((file) => SETTINGS.test(nameOf(file)) && !entryFor(profile, resolve(file))));
     const saves = new Set(
       files.filter((file) => !settings.has(file) && (mayBeSave(file, profile) || LOOSELY_NAMED.test(nameOf(file)))),
     );

@@ -58,12 +58,14 @@ export class SaveEditor implements vscode.CustomEditorProvider<SaveDocument> {
     redirectGitDiff(shown, this.shown, this.services).catch(showFailure);
   }
 
-  saveCustomDocument({ save }: SaveDocument): Promise<void> {
-    return writeSave(save, {}, this.services.comparisons);
+  async saveCustomDocument({ save }: SaveDocument): Promise<void> {
+    // VS Code marks the editor clean afterwards, even if it was edited or undone while the file was being written.
+    do await writeSave(save, {}, this.services.comparisons);
+    while (save.status?.isDirty);
   }
 
   saveCustomDocumentAs({ save }: SaveDocument, target: vscode.Uri): Promise<void> {
-    return writeSave(save, target.toString() === save.uri.toString() ? {} : { target }, this.services.comparisons);
+    return writeSave(save, { target }, this.services.comparisons);
   }
 
   revertCustomDocument({ save }: SaveDocument): Promise<void> {

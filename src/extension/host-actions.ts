@@ -48,10 +48,10 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
   convert: done(({ save, comparisons }) => writeSave(save, { form: save.status?.entities?.otherForm }, comparisons)),
   repair: done(({ save }) => save.exclusively(() => save.remote.repair())),
   setUp: done((request) => setUpGame(request, request.save.uri)),
-  migrate: done((request) => migrate(request, request.save.uri, "next")),
+  migrateToNext: done((request) => migrate(request, request.save.uri, "next")),
   migrateToLatest: done((request) => migrate(request, request.save.uri, "latest")),
   migrateToVersion: done((request) => migrate(request, request.save.uri)),
-  compare: done((request) => compareWith(request, request.save.uri)),
+  compareWith: done((request) => compareWith(request, request.save.uri)),
   compareWithDisk: done(({ save, comparisons }) => comparisons.showUnsaved(save)),
   reload: done(async ({ save }) => {
     if (save.dirtyText) await vscode.window.showTextDocument(save.dirtyText.document);
@@ -59,15 +59,16 @@ export const HOST_ACTIONS: Record<HostAction, (request: Request) => Promise<Edit
     await save.exclusively(() => save.reload());
   }),
   overwrite: done(async ({ save, comparisons }) => {
-    const text = save.dirtyText && { path: save.dirtyText.path, content: save.dirtyText.document.getText() };
-    await writeSave(save, { overwrite: true, text }, comparisons);
+    // Saving a text view asks for itself.
+    if (save.dirtyText) return save.dirtyText.document.save();
+    await writeSave(save, { overwrite: true }, comparisons);
     // There is nothing left to write, but only a save of its own makes VS Code mark the editor clean.
-    await (save.dirtyText?.document.save() ?? vscode.workspace.save(save.uri));
+    return vscode.workspace.save(save.uri);
   }),
   editAsJson: done(({ save, path }) => editAsJson(save.uri, path)),
   saveScenario: done(({ save }) => saveScenario(save)),
   applyScenario: ({ save }) => applyScenario(save),
-  restore: done((request) => restoreFromHistory(request, request.save.uri)),
+  restoreFromHistory: done((request) => restoreFromHistory(request, request.save.uri)),
   recover: done((request) => recover(request, request.save.uri)),
   salvage: done((request) => salvage(request, request.save.uri)),
   install: done((request) => installIntoGame(request, request.save.uri)),

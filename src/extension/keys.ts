@@ -4,10 +4,6 @@ import { answered } from "./messages";
 
 const STORAGE_NAME = "keys";
 
-/** Where a game's scenes and assets may be. */
-export const workspacePaths = (): string[] =>
-  (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath);
-
 /** The user's keys and passwords. One is stored once it has opened or verified a save; until then it is only in memory. */
 export class KeyRing {
   private readonly changes = new vscode.EventEmitter<void>();

@@ -5,6 +5,7 @@ import { SaveEditor } from "./editor";
 import { KeyRing } from "./keys";
 import { ArchiveTests } from "./migration/archive-tests";
 import { registerProfileDiagnostics } from "./profile-diagnostics";
+import { watchProfile } from "./project";
 import { Recorder } from "./recovery/recorder";
 import { reports } from "./reports";
 import { locateSamples } from "./samples";
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
     recorder: new Recorder(),
   };
   const [editor, files] = [new SaveEditor(services), new ReadableFiles(services)];
+  const tests = new ArchiveTests(services);
   context.subscriptions.push(
     services.saves,
     services.recorder,
@@ -44,7 +46,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerLanguage(files),
     ...registerProfileDiagnostics(),
     ...reports.register(),
-    ...new ArchiveTests(services).register(),
+    tests,
+    ...watchProfile((hasProfile) => {
+      void vscode.commands.executeCommand("setContext", "savewright.hasProfile", hasProfile);
+      tests.update(hasProfile);
+    }),
     ...registerCommands(services, editor, files),
   );
 }

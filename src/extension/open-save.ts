@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
 import type { Step } from "../session/session";
 import type { NamedKey, Source } from "../session/source";
-import { type KeyRing, workspacePaths } from "./keys";
+import type { KeyRing } from "./keys";
 import { nameOf, showFailure } from "./messages";
-import { sourceFor } from "./project";
+import { sourceFor, workspacePaths } from "./project";
 import type { Edit, EditResult, Status, ViewStatus } from "./protocol";
-import { REPORT_SCHEME } from "./uris";
+import { BUG_REPORT_SCHEME } from "./uris";
 import { type Remote, startWorker, withProgress } from "./workers";
 
 /** A game writes in several steps, and only the last is worth looking at. */
@@ -57,7 +57,7 @@ export class OpenSave {
 
   /** Undefined until the save has been opened. */
   get status(): ViewStatus | undefined {
-    const isReported = this.uri.scheme === REPORT_SCHEME;
+    const isReported = this.uri.scheme === BUG_REPORT_SCHEME;
     const readOnly = isReported
       ? "This save is part of a bug report, so it is read-only."
       : !this.isWritable

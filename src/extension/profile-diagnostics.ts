@@ -1,44 +1,31 @@
 import * as vscode from "vscode";
 import type { Problem } from "../core/problem";
 import { PROFILE_NAME } from "../core/profile/names";
-import { nameOf, showFailure } from "./messages";
+import { LiveDiagnostics } from "./live-diagnostics";
+import { nameOf } from "./messages";
 import { runJob } from "./workers";
 
-const PAUSE_MILLISECONDS = 300;
 const TOKEN = /"(\\.|[^"\\])*"|[\w.-]+/;
 
 /** Underlines what is wrong with a profile while it is typed. */
 export function registerProfileDiagnostics(): vscode.Disposable[] {
-  const diagnostics = vscode.languages.createDiagnosticCollection("savewright-profile");
-  const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
-  const check = async (document: vscode.TextDocument): Promise<void> => {
-    const { version, uri } = document;
-    const problems = await runJob((remote) => remote.profileProblems(uri.fsPath, document.getText()));
-    if (!document.isClosed && document.version === version)
-      diagnostics.set(
-        uri,
-        problems.map((problem) => diagnosticFor(problem, document)),
-      );
+  const diagnostics = new LiveDiagnostics(
+    "savewright-profile",
+    (uri) => uri.scheme === "file" && nameOf(uri) === PROFILE_NAME,
+    async (document) => {
+      const problems = await runJob((remote) => remote.profileProblems(document.uri.fsPath, document.getText()));
+      return problems.map((problem) => diagnosticFor(problem, document));
+    },
+  );
+  const checkAll = (): void => {
+    for (const document of vscode.workspace.textDocuments) diagnostics.schedule(document);
   };
-  const schedule = (document: vscode.TextDocument): void => {
-    if (document.uri.scheme !== "file" || nameOf(document.uri) !== PROFILE_NAME) return;
-    clearTimeout(timers.get(document));
-    timers.set(
-      document,
-      setTimeout(() => check(document).catch(showFailure), PAUSE_MILLISECONDS),
-    );
-  };
-  vscode.workspace.textDocuments.forEach(schedule);
+  checkAll();
   return [
-    diagnostics,
-    vscode.workspace.onDidOpenTextDocument(schedule),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => schedule(document)),
+    ...diagnostics.register(),
+    vscode.workspace.onDidOpenTextDocument((document) => diagnostics.schedule(document)),
     // The new file may be a script that the profile was missing.
-    vscode.workspace.onDidCreateFiles(() => vscode.workspace.textDocuments.forEach(schedule)),
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      clearTimeout(timers.get(document));
-      if (timers.delete(document)) diagnostics.delete(document.uri);
-    }),
+    vscode.workspace.onDidCreateFiles(checkAll),
   ];
 }
 

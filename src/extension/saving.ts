@@ -27,8 +27,9 @@ export interface SaveRequest {
 export async function writeSave(save: OpenSave, request: SaveRequest, comparisons: Comparisons): Promise<void> {
   if ((request.target ?? save.uri).scheme !== "file")
     throw new Error("Savewright writes only to files on disk. Use Save As.");
+  const target = request.target?.toString() === save.uri.toString() ? undefined : request.target;
   try {
-    await save.exclusively(() => write(save, request, comparisons));
+    await save.exclusively(() => write(save, { ...request, target }, comparisons));
   } catch (error) {
     throw error instanceof vscode.CancellationError ? error : new Error(messageOf(error));
   }

@@ -4,7 +4,7 @@ export const VIEW_TYPE = "savewright.save";
 export const TEXT_SCHEME = "savewright";
 export const COMPARE_SCHEME = "savewright-compare";
 /** A file in a bug report, read-only. Its path is the real one, and may lead into a zip. */
-export const REPORT_SCHEME = "savewright-bug-report";
+export const BUG_REPORT_SCHEME = "savewright-bug-report";
 export const LANGUAGE = "savewright-json";
 /** Gives a view its language, and keeps our own editor from claiming it. */
 export const READABLE_ENDING = ".readable.json";
@@ -15,7 +15,12 @@ export function asFile(uri: vscode.Uri): vscode.Uri {
 }
 
 /** A worker can read it by its path. */
-export const isOnDisk = ({ scheme }: vscode.Uri): boolean => scheme === "file" || scheme === REPORT_SCHEME;
+export const isOnDisk = ({ scheme }: vscode.Uri): boolean => scheme === "file" || scheme === BUG_REPORT_SCHEME;
+
+/** For commands that read the file's path, which for a version in git leads to other content. */
+export function requireOnDisk(uri: vscode.Uri): void {
+  if (!isOnDisk(uri)) throw new Error("This takes a file on disk or in a bug report. Use Save As first.");
+}
 
 /** Another file in the same place: in a bug report if `uri` is. */
 export const sibling = (uri: vscode.Uri, file: string): vscode.Uri =>

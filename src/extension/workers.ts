@@ -5,6 +5,7 @@ import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
 import type { Failure } from "../session/channel";
 import type { WorkerApi, WorkerEvents } from "../session/worker";
+import { plain } from "./messages";
 
 export type Remote = BirpcReturn<WorkerApi, WorkerEvents>;
 
@@ -48,7 +49,11 @@ const QUIET_MILLISECONDS = 500;
 /** Waits for `work`, showing progress if it is slow, with a Cancel button if it can be `cancel`led. */
 export function withProgress<Result>(title: string, work: Promise<Result>, cancel?: () => void): Promise<Result> {
   const timer = setTimeout(() => {
-    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: cancel !== undefined };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: plain(title),
+      cancellable: cancel !== undefined,
+    };
     void vscode.window.withProgress(options, (_progress, token) => {
       if (cancel) token.onCancellationRequested(cancel);
       return work.catch(() => undefined);

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { applyPatch } from "../core/patch/apply";
-import { formatPatch, makePatch } from "../core/patch/make";
-import { parsePatch } from "../core/patch/operation";
+import { MAX_TRIED, makePatch } from "../core/patch/make";
+import { formatPatch, parsePatch } from "../core/patch/operation";
 import { attempt, SaveError } from "../core/problem";
 import { parseJson } from "../core/readable/parse";
 import type { Save } from "../core/save/save";
@@ -35,9 +35,11 @@ const QUICK_TO_ENCODE = 2_000_000;
 /** The edits of a large save as a patch that is known to bring them back. Undefined if they are to be encoded instead. */
 export function editsAsPatch(save: Save, root: Value): string | undefined {
   if (save.bytes.length < QUICK_TO_ENCODE || save.document.isEncrypted) return undefined;
-  const patch = attempt(() => formatPatch(makePatch(save.root, root, save.document.scope, () => false)));
-  const restored = patch instanceof SaveError ? patch : attempt(() => withEdits(save, patch));
-  return restored instanceof SaveError || !sameValue(restored, root) ? undefined : (patch as string);
+  const operations = attempt(() => makePatch(save.root, root, save.document.scope, () => false));
+  if (operations instanceof SaveError || operations.length > MAX_TRIED) return undefined;
+  const patch = formatPatch(operations);
+  const restored = attempt(() => withEdits(save, patch));
+  return restored instanceof SaveError || !sameValue(restored, root) ? undefined : patch;
 }
 
 export function withEdits({ root, document }: Save, patch: string | undefined): Value {

@@ -1,9 +1,10 @@
 import { digestTest } from "../core/insight/compare";
-import { applyText, lintText } from "../core/insight/lint";
+import { lintText } from "../core/insight/lint";
 import { pictureIn } from "../core/insight/picture";
 import { sizeOf } from "../core/insight/sizes";
 import { applyPatch } from "../core/patch/apply";
-import { formatPatch, makePatch } from "../core/patch/make";
+import { makePatch } from "../core/patch/make";
+import { formatPatch } from "../core/patch/operation";
 import { locate, parsePath } from "../core/patch/path";
 import { revertChange } from "../core/patch/revert";
 import { describeProblem, type Problem, SaveError } from "../core/problem";
@@ -11,6 +12,7 @@ import { formatJson, inlineJson, printable } from "../core/readable/format";
 import { TYPE_CHANGE } from "../core/readable/from-json";
 import { EditSite, pointerOf } from "../core/readable/place";
 import { toJson } from "../core/readable/to-json";
+import { applyText } from "../core/save/edit";
 import { draftAs, type Form, resetTo } from "../core/save/entities";
 import { draftForBuild } from "../core/save/other-build";
 import { sameValue } from "../core/value/equal";
@@ -50,7 +52,7 @@ export function documentApi(announce: (status: Status) => void) {
   }
 
   function edit(edit: Edit, revision?: number): EditResult & { step?: Step } {
-    if (revision !== undefined && revision !== session.revision)
+    if (revision !== undefined && revision < session.stableSince)
       throw new SaveError("the save changed while you were typing", "Make the edit again");
     const { root, save, marks } = session;
     if (edit.kind === "revert") {

@@ -128,12 +128,11 @@ function planAmongSiblings(
     return { operations: [{ op: "move", from: moved, path: moved, before: nameAt(upper) }], focus: path };
   }
   if (parent.kind === "list") return transfer("copy", String(index + 1));
-  for (let attempt = 1; ; attempt++) {
-    const name =
-      copyName(key as Value, entryName(parent, index), attempt) ??
-      site.refuse("a key of this type has no next name", "Add a new entry and paste the value there");
-    if (findChild(parent, name, site) === undefined) return transfer("copy", name, nameAt(index + 1));
+  for (let attempt = 1; attempt <= length; attempt++) {
+    const name = copyName(key as Value, entryName(parent, index), attempt);
+    if (name && findChild(parent, name, site) === undefined) return transfer("copy", name, nameAt(index + 1));
   }
+  return site.refuse("this key has no next name", "Add a new entry and paste the value there");
 }
 
 /** `sword_2` for `sword`; for a number or vector, the first number counts up. */

@@ -36,6 +36,8 @@ const unsavedChanges = (): SaveError => new SaveError("there are unsaved changes
 /** One open save: what is on disk, what it has been edited to, and every state between. */
 export class Session {
   revision = 0;
+  /** The first revision since which each path has named the same value. */
+  stableSince = 0;
   private source!: Source;
   private loaded!: Loaded;
   /** Trees share all that they have in common, so keeping every one costs little. */
@@ -104,7 +106,7 @@ export class Session {
     }
     this.state = ++this.lastState;
     await this.restoreWaiting();
-    this.changed(!isSame);
+    this.changed({ isNewFile: !isSame });
   }
 
   /** Opens the same bytes with another profile or other keys, keeping the edits. */
@@ -118,8 +120,9 @@ export class Session {
     for (const [state, root] of this.states)
       if (root === old?.root && loaded.save) this.states.set(state, loaded.save.root);
     [this.source, this.loaded] = [source, loaded];
+    const keepsValues = !!isAlike && !this.waiting;
     await this.restoreWaiting();
-    this.changed(true);
+    this.changed({ isNewFile: true, keepsValues });
   }
 
   /** Shows what the game has written since. With unsaved changes, here or `inText`, that is a conflict instead. */
@@ -208,7 +211,7 @@ export class Session {
       bytes: draft.save.bytes,
       report: reportOn(draft.save),
     };
-    this.changed(true, draft.reopened);
+    this.changed({ isNewFile: true, keepsValues: state >= 0 }, draft.reopened);
   }
 
   /** Saves the file in the encoding that its game reads. */
@@ -262,8 +265,9 @@ export class Session {
   }
 
   /** After loading or saving, the values and the backups are checked as a second step, so that the rows do not wait for it. */
-  private changed(isNewFile = false, toCheck = this.loaded.save): void {
+  private changed({ isNewFile = false, keepsValues = false } = {}, toCheck = this.loaded.save): void {
     this.revision++;
+    if (!keepsValues) this.stableSince = this.revision;
     this.cachedMarks = undefined;
     this.announce(this.status());
     const { loaded } = this;

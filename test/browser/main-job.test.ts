@@ -159,6 +159,38 @@ test("a save that fails says why, and keeps both the edit and the file", async (
   expect(await goldIn("blocked.sav")).toBe("44");
 });
 
+test("an auto save that fails keeps the edit too, and the next one writes it", async () => {
+  await ui.open("auto.sav", pocket);
+  const history = ui.home.path("history");
+  renameSync(history, `${history}.away`);
+  ui.home.write("history", "");
+  await ui.command("File: Toggle Auto Save");
+  try {
+    await ui.set("/body/gold", "45");
+    await ui.text(ui.notifications).toContain("cannot be kept here, so it was not replaced");
+    await ui.code.waitForDirty();
+    expect(await goldIn("auto.sav")).toBe("1250");
+    rmSync(history);
+    renameSync(`${history}.away`, history);
+    await ui.set("/body/silver", "1");
+    await expect.poll(() => goldIn("auto.sav")).toBe("45");
+  } finally {
+    await ui.command("File: Toggle Auto Save");
+  }
+});
+
+test("an edit that is made during a slow save is not left behind a clean tab", async () => {
+  await ui.open("slow.sav", JSON.stringify({ met: false, gold: 1, text: "x".repeat(8e7) }));
+  await ui.set("/gold", "2");
+  await ui.goTo("/met");
+  await ui.press("Control+s");
+  await expect.poll(() => ui.folder.list().some((name) => name.startsWith(".savewright-")), { interval: 1 }).toBe(true);
+  await ui.press("Space");
+  await ui.code.waitForDirty(false);
+  await expect.poll(() => ui.folder.read("slow.sav").toString("utf8", 0, 20)).toBe('{"met":true,"gold":2');
+  rmSync(ui.folder.path("slow.sav"));
+});
+
 test("a clean editor follows the game, and a dirty one offers Compare, Reload and Overwrite", async () => {
   await ui.open("live.sav", pocket);
   await gameWrites("live.sav", "2");

@@ -1,7 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { jsonLines, project } from "../support/cli";
+import { CLI, jsonLines, project } from "../support/cli";
 import { GODOT_PROFILE, godotSave, UNITY_KEY, unitySave } from "../support/corpus";
 
 const pocket = godotSave("edited/intact.json");
@@ -290,7 +291,7 @@ test.each([
   ["lists", (inside) => `${"[".repeat(1024)}${inside}${"]".repeat(1024)}`, "/0"],
   ["objects", (inside) => `${'{"a":'.repeat(1024)}${inside}${"}".repeat(1024)}`, "/a"],
 ])("%s nested 1,024 deep work everywhere, and past the limit are refused", (_, nested, step) => {
-  const { run, read, write } = project({
+  const { run, read, write, root, environment } = project({
     "a.sav": nested(1),
     "empty.sav": "{}",
     "deep.sav": nested("[".repeat(100_000)),
@@ -305,6 +306,9 @@ test.each([
   ];
   expect(commands.map((args) => run(...args).status)).toEqual([0, 0, 0, 0, 0]);
   expect(["a.sav", "b.sav", "c.sav"].map((name) => read(name).toString())).toEqual([nested(3), nested(2), nested(2)]);
+  const piped = ["encode", "-", "--like", "a.sav", "-o", "d.sav"];
+  spawnSync(process.execPath, [CLI, ...piped], { cwd: root, env: environment, input: read("a.json") });
+  expect(String(read("d.sav"))).toBe(nested(2));
   expect(run("diff", "a.sav", "b.sav").stdout).toContain("3 → 2");
   expect(run("decode", "deep.sav")).toMatchObject({ status: 1, stderr: expect.stringContaining("limit of 1,100") });
 });

@@ -3,8 +3,10 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { commandsOf, planMigration } from "../../src/core/migration/plan";
 import { CLI, jsonLines, project } from "../support/cli";
 import { GODOT_PROFILE, godotSave } from "../support/corpus";
+import { entryOf, open } from "../support/saves";
 
 const profile = (entry) => JSON.stringify({ saves: [{ files: ["*.sav"], version: { at: "/v" }, ...entry }] });
 const node = (code) => [
@@ -192,4 +194,30 @@ test("a second draft fills the gap that the first one left", () => {
   const commands = ["draft 1.sav 2.sav", "draft 3.sav 2.sav", "migrate 1.sav --to latest"];
   expect(commands.map((line) => run(...line.split(" ")).status)).toEqual([0, 0, 0]);
   expect(read("1.v3.sav")).toEqual(read("3.sav"));
+});
+
+describe("a command that goes further than its step", () => {
+  const skipping = (last, afterMigration) =>
+    project({
+      "savewright.json": profile({
+        migrations: [
+          { from: 1, to: 2, command: node("fs.writeFileSync(b, '{\"v\":3}')") },
+          { from: 2, to: last, patch: [] },
+        ],
+        afterMigration,
+      }),
+      "a.sav": '{"v":1}',
+    });
+
+  test("does not let a step run from the middle", () => {
+    expect(skipping(4).run("migrate", "a.sav", "--to", "latest", "--allow-commands").stderr).toContain(
+      "Split the step",
+    );
+  });
+
+  test("does not start a load command that was not announced", async () => {
+    const { read } = skipping(3, { load: ["game", "{in}"] });
+    const save = await open(read("a.sav"), { entry: entryOf(read("savewright.json")) });
+    expect(commandsOf(planMigration(save, "next"), save.format)).toContainEqual(["game", "{in}"]);
+  });
 });

@@ -5,6 +5,7 @@ import { cpSync, renameSync } from "node:fs";
 import { homedir } from "node:os";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
+import { ticketFor } from "../../src/core/recovery/ticket";
 import { CLI, jsonLines, project } from "../support/cli";
 import { GODOT_PROFILE, godotPath, godotSave, UNITY_KEY, UNITY_PROFILE, unityPath, unitySave } from "../support/corpus";
 import { envelope } from "../support/saves";
@@ -178,4 +179,49 @@ test("drills are seeded, skip what does not apply, and overwrite nothing", () =>
     "too-new",
     "too-old",
   ]);
+});
+
+describe("with a sidecar", () => {
+  const md5 = (text) => createHash("md5").update(text).digest("hex");
+  const checksum = { at: { sidecar: "{name}.md5" }, algorithm: "md5", covers: { bytes: "file" } };
+  const files = {
+    "savewright.json": JSON.stringify({ saves: [{ files: ["*.sav"], checksum, version: { at: "/v", current: 1 } }] }),
+    "a.sav": '{"v":1,"home":{"gold":1}}',
+    "a.sav.md5": md5('{"v":1,"home":{"gold":1}}'),
+  };
+
+  test("a version restored over a ruined save gets its digest", () => {
+    const { run, read, write } = project(files);
+    run("set", "a.sav", "/home/gold", "2");
+    write("a.sav", Buffer.alloc(9));
+    run("history", "a.sav", "--restore", "1");
+    expect(String(read("a.sav.md5"))).toBe(files["a.sav.md5"]);
+  });
+
+  test("the too-new drill is signed", () => {
+    const { run, read } = project(files);
+    run("drill", "a.sav", "-o", "out");
+    expect(String(read("out/too-new/a.sav.md5"))).toBe(md5(read("out/too-new/a.sav")));
+  });
+});
+
+test("a ticket keeps a path through a key called home, and hides a key that names a home folder", () => {
+  const copy = (lines) => ({
+    file: "a",
+    report: { checksum: {}, game: {}, problems: [] },
+    differences: { from: "b", lines },
+  });
+  const slot = {
+    main: "a",
+    findings: [],
+    copies: [copy(["/body/home/gold: 1 → 2", "/seen/~1home~1ivan~1a: added 1"])],
+  };
+  expect(ticketFor([{ slot, name: "a" }], [], "/root")).toMatch(/\/body\/home\/gold: 1 → 2\n +\/seen\/~~1a: added/);
+});
+
+test("check fails for a bad save even if nobody reads its output", async () => {
+  const { root, environment } = project({ "a.sav": "{}", "b.sav": "" });
+  const child = spawn(process.execPath, [CLI, "check", "."], { cwd: root, env: environment });
+  child.stdout.destroy();
+  expect((await once(child, "exit"))[0]).toBe(1);
 });

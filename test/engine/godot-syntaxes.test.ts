@@ -263,6 +263,19 @@ describe("a text resource", () => {
     ).toEqual(edits.map(([, expected]) => expected));
   });
 
+  test("asks for consent to a property before the script, which the engine ignores", async () => {
+    const { value, save } = await sample();
+    const { concerns, bytes } = patch(
+      save,
+      '[{"op":"move","from":"/resource/title","path":"/resource/title","before":"script"}]',
+    );
+    expect(concerns).toMatchObject([{ path: "/resource/title" }]);
+    expect([value, godotLoads("resource", [bytes])[0].value].map((text) => text.includes("Chest"))).toEqual([
+      true,
+      false,
+    ]);
+  });
+
   test("asks for consent to exactly the edits that make the engine refuse it", async () => {
     const { save, held } = await sample();
     const drafts = [

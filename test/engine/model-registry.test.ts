@@ -1,8 +1,9 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { overlay, toChangedOnly } from "../../src/core/model/registry";
 import { asLoaded } from "../../src/core/save/loading";
 import { project } from "../support/cli";
-import { unityPath, unitySave } from "../support/corpus";
+import { REFERENCE, unityPath, unitySave } from "../support/corpus";
 import { parse, REGISTRY_FILES, setUp, typeInto } from "../support/model";
 import { monoLoads } from "../support/referees";
 import { check, get, open } from "../support/saves";
@@ -76,4 +77,25 @@ test("the model knows each registered class, and loads every registry file as th
   expect(predicted).toEqual(monoLoads("registry", saves).map(({ value }) => value));
   const { notes } = typeInto(shown, "/Entities/0/Models/0/Data/Position/x", "3");
   expect(notes.map(({ message }) => message)).toEqual(["3 is stored as 3.0."]);
+});
+
+test("an entity whose own member differs stays in a changed-only save", () => {
+  const registry = { entities: "/All", id: "Id", models: "Models", type: "Type", changedOnly: true, classes: {} };
+  const state = (active) => parse(`{"All":[{"Id":"door","Active":${active},"Models":[{"Type":"a"}]}]}`).root;
+  expect(
+    [true, false].map((active) => get({ root: toChangedOnly(registry, state(true), state(active)) }, "/All")),
+  ).toEqual(["[]", '[{"Id": "door", "Active": false, "Models": []}]']);
+});
+
+test("learning again takes up a class that was added to the registry", () => {
+  const { door, ...fewer } = JSON.parse(REGISTRY_FILES["savewright.json"]).saves[0].registry.classes;
+  const profile = REGISTRY_FILES["savewright.json"].replace(`"door": "${door}",`, "");
+  const { run, read, write } = project({ ...REGISTRY_FILES, "savewright.json": profile, "full.json": full });
+  const learned = () => {
+    run("init", "full.json", "--source", join(REFERENCE, "games", "unity", "src"));
+    return JSON.parse(read("savewright.model.json")).unmodelled.find(({ rule }) => rule?.classes).rule.classes;
+  };
+  expect(learned()).toEqual(fewer);
+  write("savewright.json", String(read("savewright.json")).replace('"health":', `"door": "${door}", "health":`));
+  expect(learned()).toEqual({ ...fewer, door });
 });

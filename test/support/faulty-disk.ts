@@ -1,5 +1,7 @@
-import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+
+// Not imported, since the tests mock it.
+const { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } = process.getBuiltinModule("node:fs");
 
 /** What a test sees of the disk once `node:fs/promises` is mocked with `faulty`. */
 export const disk = {
@@ -70,5 +72,19 @@ export function faulty(real) {
       }
       return real.mkdir(path, options);
     }),
+  };
+}
+
+/** For `node:fs`, through which files are read. */
+export function withFaultyReads(real) {
+  const watched =
+    (name) =>
+    (...args) => {
+      disk.before?.(name, ...args);
+      return real[name](...args);
+    };
+  return {
+    ...real,
+    ...Object.fromEntries(["readFileSync", "readdirSync", "statSync"].map((name) => [name, watched(name)])),
   };
 }

@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { withModules } from "../../src/core/layers/on-demand";
+import { withModules } from "../../src/core/on-demand";
 import { attempt, SaveError } from "../../src/core/problem";
-import { parseJson } from "../../src/core/readable/parse";
 import { diagnose, fullReport } from "../../src/core/recovery/diagnose";
 import { salvage } from "../../src/core/recovery/salvage";
 import { encodeLike } from "../../src/core/save/edit";
@@ -9,6 +8,7 @@ import { examine } from "../../src/core/save/open";
 import { checkValues, reportOn } from "../../src/core/save/report";
 import { openAs } from "../../src/core/save/save";
 import { draftOf } from "../../src/core/save/write";
+import { parseLargeJson } from "../../src/core/syntax/json/typed";
 import { ProjectFolder } from "../../src/disk/project";
 import { godotManifest, godotSave, unityManifest, unitySave } from "./corpus";
 import { dice } from "./random-edits";
@@ -81,10 +81,10 @@ function roundTrip(save, random) {
   reportOn(save, checkValues(save));
   if (!parsed.write(parsed.root).equals(content.bytes)) throw new Error("Writing it back changed it.");
   const text = decode(save);
-  if (!draftOf(save, encodeLike(parseJson(text), save).root).save.bytes.equals(save.bytes))
+  if (!draftOf(save, encodeLike(parseLargeJson(text), save).root).save.bytes.equals(save.bytes))
     throw new Error("Encoding its JSON changed it.");
   if (random.below(4) === 0)
-    attempt(() => draftOf(save, encodeLike(parseJson(mutated(Buffer.from(text), random).toString()), save).root));
+    attempt(() => draftOf(save, encodeLike(parseLargeJson(mutated(Buffer.from(text), random).toString()), save).root));
 }
 
 async function exercise(bytes, { format, key }, random) {

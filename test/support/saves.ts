@@ -10,6 +10,7 @@ import { diagnose, fullReport } from "../../src/core/recovery/diagnose";
 import { encodeLike } from "../../src/core/save/edit";
 import { examine, openSave } from "../../src/core/save/open";
 import { draftOf } from "../../src/core/save/write";
+import { parseLargeJson } from "../../src/core/syntax/json/typed";
 
 export const entryOf = (profile) => parseProfile(Buffer.from(profile), "savewright.json").saves[0];
 export const open = (content, options = {}) => openSave(Buffer.from(content), options);
@@ -45,7 +46,7 @@ const operation =
     patch(save, `[{"op": "${op}", "path": ${JSON.stringify(pointer)}, "value": ${json}}]`, options);
 export const set = operation("replace");
 export const add = operation("add");
-export const encode = (json, like, retype = false) => signed(like, encodeLike(parseJson(json), like, retype));
+export const encode = (json, like, retype = false) => signed(like, encodeLike(parseLargeJson(json), like, retype));
 
 /** A signed envelope around `body`, which is from_native text. */
 export function envelope(body, version = 3) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { godotFloatText } from "../../src/core/checksum/godot-stringify";
-import { withModules } from "../../src/core/layers/on-demand";
+import { withModules } from "../../src/core/on-demand";
 import { learnFrom } from "../../src/core/save/learn";
 import { draftOf } from "../../src/core/save/write";
 import { runScript, scriptEngine } from "../../src/core/script/sandbox";

@@ -4,8 +4,8 @@ import { comparisonOf, describeChange, digestTest, visibleChanges } from "../../
 import { sideBySide } from "../../src/core/insight/side-by-side";
 import { applyPatch } from "../../src/core/patch/apply";
 import { changesBetween } from "../../src/core/patch/changes";
-import { formatPatch, makePatch } from "../../src/core/patch/make";
-import { parsePatch } from "../../src/core/patch/operation";
+import { makePatch } from "../../src/core/patch/make";
+import { formatPatch, parsePatch } from "../../src/core/patch/operation";
 import { revertChange } from "../../src/core/patch/revert";
 import { formatJson, inlineJson } from "../../src/core/readable/format";
 import { parseJson } from "../../src/core/readable/parse";
@@ -126,4 +126,18 @@ test.each([
     formatJson,
   );
   expect([left.length + right.length < 9e6, left === right]).toEqual([true, text === change(text)]);
+});
+
+test("a reverted removal goes back among its old neighbours", async () => {
+  const save = await open('["a","b","c","d"]');
+  const { root } = patch(save, '[{"op":"remove","path":"/2"},{"op":"remove","path":"/0"}]').save;
+  const removal = [...changesBetween(save.root, root)].find(({ before }) => before.text === "c");
+  expect(get({ root: revertChange(root, removal) })).toBe('["b", "c", "d"]');
+});
+
+test("thousands of new keys do not make the others look moved", async () => {
+  const flags = (step) =>
+    JSON.stringify(Object.fromEntries(Array.from({ length: 6000 / step }, (_, at) => [`f${at * step}`, 1])));
+  const found = await lines(flags(2), flags(1));
+  expect([found.length, found.filter((line) => !line.includes("added"))]).toEqual([3000, []]);
 });

@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { attempt, SaveError } from "../../src/core/problem";
+import { inlineJson } from "../../src/core/readable/format";
+import { parseJson } from "../../src/core/readable/parse";
+import { parseLargeJson } from "../../src/core/syntax/json/typed";
 import { godotDictionaries } from "../support/godot-values";
 import { add, decode, encode, envelope, envelopeOf, get, open, patch, set } from "../support/saves";
 
@@ -218,8 +221,6 @@ describe("patches", () => {
     expect(text).toBe('{"chest":[]}');
     expect(notes.map(({ path, message }) => `${path} ${message}`)).toEqual([
       "/gone Skipped, since the save has no such value.",
-      "/chest Dropped 1 entry of [1].",
-      "/old Dropped 2.",
     ]);
     await expect(after('{"a":1,"b":2}', '{"op":"move","from":"/a","path":"/b"}', migration)).rejects.toThrow(
       /would overwrite/,
@@ -260,4 +261,78 @@ describe("round trips", () => {
       ),
       { seed: 8, numRuns: 400 },
     ));
+});
+
+describe("changes to many entries at once", () => {
+  const numbers = Array.from({ length: 500 }, (_, index) => index);
+  const keyed = (value) => Object.fromEntries(numbers.map((index) => [`k${index}`, value(index)]));
+  const [flags, records] = [keyed((index) => index), keyed((index) => ({ x: index }))];
+
+  test.each([
+    ["move", "/a/*", "/b/*", { a: flags, b: { z: 1 } }, { a: {}, b: { z: 1, ...flags } }],
+    ["copy", "/a/*", "/b/*", { a: flags, b: { k7: 0 } }, { a: flags, b: { k7: 7, ...flags } }],
+    ["move", "/a/*", "/b/*", { a: numbers, b: [-1] }, { a: [], b: [...numbers, -1] }],
+    ["move", "/a/*/x", "/b/*", { a: records, b: {} }, { a: keyed(() => ({})), b: flags }],
+    ["move", "/a/*", "/b/*/x", { a: flags, b: keyed(() => ({})) }, { a: {}, b: records }],
+  ])("%s from %s to %s", async (op, from, path, before, after) => {
+    const { text } = patch(await open(JSON.stringify(before)), JSON.stringify([{ op, from, path }]));
+    expect(text).toBe(JSON.stringify(after));
+  });
+
+  test("replacements take effect in their order", async () => {
+    const each = numbers.map((index) => ({ op: "replace", path: `/k${index}/x`, value: -1 }));
+    const last = [
+      { op: "replace", path: "/k3", value: { y: 1 } },
+      { op: "replace", path: "/k3/y", value: 2 },
+    ];
+    const save = await open(JSON.stringify(records));
+    expect(patch(save, JSON.stringify([...each, ...last])).text).toBe(
+      JSON.stringify({ ...keyed(() => ({ x: -1 })), k3: { y: 2 } }),
+    );
+    expect(() => patch(save, JSON.stringify([...each, last[1]]))).toThrow("no such key");
+  });
+
+  test("a large save takes edited JSON as a small one does, and keeps the bytes of the rest", async () => {
+    const item = (id, hp = "1.50") => `{"id": ${id},  "hp": ${hp}}`;
+    const items = Array.from({ length: 4000 }, (_, id) => item(id));
+    const save = await open(`{"v": 1, "all": [${items}]}`);
+    const json = decode(save);
+    expect(encode(json, save).bytes).toBe(save.bytes);
+    const edited = json.replace(/("id": (5|3000),\s+"hp": )1.50/g, "$12");
+    expect(encode(edited, save).text).toBe(
+      `{"v": 1, "all": [${items.with(5, item(5, "2.0")).with(3000, item(3000, "2.0"))}]}`,
+    );
+  });
+});
+
+test("both readers of typed JSON agree, on mistakes too", () => {
+  const read = (parse, text) => {
+    const json = attempt(() => parse(text));
+    return json instanceof SaveError ? json.problem : inlineJson(json);
+  };
+  const scrap = fc.constantFrom(
+    "",
+    ",",
+    "//\n",
+    "/**/",
+    "'",
+    "0",
+    ".",
+    "e",
+    "-",
+    "\t",
+    "\f",
+    "\\",
+    "\\u0000",
+    "\\ud800",
+    "\ufeff",
+    "é",
+  );
+  fc.assert(
+    fc.property(fc.json({ stringUnit: "grapheme" }), fc.nat(), scrap, (json, at, extra) => {
+      const text = json.slice(0, at % (json.length + 1)) + extra + json.slice(at % (json.length + 1));
+      expect(read(parseLargeJson, text)).toEqual(read(parseJson, text));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });

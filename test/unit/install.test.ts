@@ -99,3 +99,19 @@ test("objects are named before anything is written, even where the profile allow
   expect((await installation.prepare({}, true)).join()).toMatch(/holds objects or scripts/);
   expect(folder.list()).toEqual(["a.dat"]);
 });
+
+test("a changed save arrives with the wrong sidecar that it had", async () => {
+  const checksum = { at: { sidecar: "{name}.md5" }, algorithm: "md5", covers: { bytes: "file" } };
+  const profile = JSON.stringify({ saves: [{ files: ["*.sav"], checksum }] });
+  const files = { "report/a.sav": '{"gold":9}', "report/a.sav.md5": "0".repeat(32) };
+  const { folder, install } = installing(files, "report/a.sav", "game/a.sav", profile);
+  await install();
+  expect(String(folder.read("game/a.sav.md5"))).toBe("0".repeat(32));
+});
+
+test("a digit in the extension is no slot number", async () => {
+  const profile = JSON.stringify({ saves: [{ files: ["*.es3"], slotIndex: "/slot" }] });
+  const { folder, install } = installing({ "a.es3": '{"slot":0}' }, "a.es3", "SaveFile.es3", profile);
+  await install();
+  expect(String(folder.read("SaveFile.es3"))).toBe('{"slot":0}');
+});

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withModules } from "../../src/core/layers/on-demand";
 import { migrate } from "../../src/core/migration/migrate";
 import { notesOn } from "../../src/core/migration/outcome";
 import { applyScript } from "../../src/core/migration/script/run";
+import { withModules } from "../../src/core/on-demand";
 import { godotDictionaries } from "../support/godot-values";
 import { entryOf, envelopeOf, get, open } from "../support/saves";
 import { bareSaves, openIn } from "../support/syntaxes";
@@ -182,4 +182,29 @@ test.each([
 test("a script that hoards memory is stopped", async () => {
   const hoard = "export default () => { const all = []; for (;;) all.push(new ArrayBuffer(2 ** 24)); }";
   await expect(run('{"version":3}', hoard, 30)).rejects.toThrow(/limit of 256 MB/);
+});
+
+test("a number that the script spells is its own, also after a URL or with a sign", async () => {
+  const source = 'function migrate(s) { if (s.a + s.b) s.at = { scene: "res://a", visits: 0, target: -1 }; }';
+  expect((await run('{"version":3,"a":0.0,"b":-1.0}', source)).text).toContain('"visits":0,"target":-1}');
+});
+
+test("records of mixed shapes can be visited in any order, copied and reshaped", async () => {
+  const all = Array.from({ length: 300 }, (_, id) =>
+    id % 3 ? { id, at: id % 2 ? null : { x: id } } : { tags: [[id]], id },
+  );
+  const change = (save) => {
+    save.all.sort((a, b) => ((a.id * 7) % 300) - ((b.id * 7) % 300));
+    save.first = structuredClone(save.all[0]);
+    for (const item of save.all) {
+      if (item.at) item.at.x += 1;
+      else delete item.at;
+      if (item.id % 5 === 0) item.level = item.id;
+    }
+  };
+  const expected = { version: 4, all: structuredClone(all) };
+  change(expected);
+  expect((await run(JSON.stringify({ version: 3, all }), `export default ${change}`)).text).toBe(
+    JSON.stringify(expected),
+  );
 });

@@ -141,3 +141,18 @@ describe("a draft", () => {
     expect(entryOf(declared)).toMatchObject({ version: { current: 2 }, migrations: [{ from: 1, to: 2, patch: [] }] });
   });
 });
+
+test("a default for every item skips an empty slot", async () => {
+  const migrations = [{ from: 1, to: 2, patch: [{ op: "default", path: "/bag/*/worn", value: false }] }];
+  const { draft } = await migrated('{"v":1,"bag":[{},null]}', { version: { at: "/v" }, migrations });
+  expect(String(draft.save.bytes)).toBe('{"v":2,"bag":[{"worn":false},null]}');
+});
+
+test("a draft does not take two names in another script for one", async () => {
+  const [old, recent] = [await open('{"version":1,"金币":500}'), await open('{"version":2,"难度":0}')];
+  expect(draftStep(old, recent).patch.map(({ op }) => op)).toEqual(["default", "remove"]);
+});
+
+test("a version in a Windows folder's name is not the save's", () => {
+  expect(originalName("D:\\Game.v1.0\\slot1")).toBe("D:\\Game.v1.0\\slot1");
+});

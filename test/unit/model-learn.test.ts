@@ -196,3 +196,40 @@ test("no edit is confirmed while the file lacks a member that the game makes up"
   expect(edited(model, '{"Gold":1,"Id":"a"}', "/Gold", "2").unconfirmed).toEqual([]);
   expect(edited(model, '{"Gold":1}', "/Gold", "2").unconfirmed).toMatchObject([{ path: "/Id" }]);
 });
+
+test.each([
+  ["public byte[,] T;", '{"T":[[1,2],[3,4]]}'],
+  ["public int? N; public int A; public bool ShouldSerializeN() => N.HasValue;", '{"A":1}'],
+  ["[JsonConverter(typeof(UnixDateTimeConverter))] public DateTime? D;", '{"D":null}'],
+  ['public string P = "Sol System."; public string Q => "this." + P;', '{"P":"Sol System.","Q":"this.Sol System."}'],
+])("a class with %s writes %s back", async (members, save) => {
+  const { model, file } = await learnFrom(`class S { ${members} }`, save);
+  expect([written(model, save), file.unmodelled.filter(({ rule }) => rule === null)]).toEqual([save, []]);
+});
+
+test("a name from outside the source is no constant", async () => {
+  const { file } = await learnFrom("class S { public int L = Game.Instance != null ? 5 : 1; }", '{"L":5}');
+  expect(gapsOf(file)).toEqual(["S.L initial"]);
+});
+
+test("a member that every save has is not taken to be optional", async () => {
+  const { file } = await learnFrom("class P { public int A; } class S { public P MainHero; }", '{"MainHero":{"A":1}}');
+  expect(file.types.S.members[0].optional).toBeUndefined();
+});
+
+test("strings stay out of the model file, but a change to one is noticed", async () => {
+  const code = (salt) => `class S { public int G; public string C => $"{Sha(G + "${salt}")}"; }`;
+  const save = '{"G":1,"C":"x"}';
+  const { file } = await learnFrom(code("s3cret"), save);
+  expect(formatModel(file)).not.toContain("s3cret");
+  expect(changedSources(file, sourcesFrom(`${code("s3cret")} // note`))).toEqual([]);
+  file.unmodelled[0].rule = '"x"';
+  const ruleAfter = async (salt) => (await learnFrom(code(salt), save, { previous: file })).file.unmodelled[0].rule;
+  expect([await ruleAfter("s3cret"), await ruleAfter("other")]).toEqual(['"x"', null]);
+});
+
+test("a space inside a string is a change of the source", async () => {
+  const code = (name) => `class S { public string N = "${name}"; }`;
+  const { file } = await learnFrom(code("NewGame"), '{"N":"a"}');
+  expect(changedSources(file, sourcesFrom(code("New Game")))).toEqual(["0.cs"]);
+});

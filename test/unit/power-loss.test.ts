@@ -16,6 +16,7 @@ import { set } from "../support/saves";
 import { makeFolder } from "../support/scratch";
 
 vi.mock("node:fs/promises", async (original) => (await import("../support/faulty-disk")).faulty(await original()));
+vi.mock("node:fs", async (original) => (await import("../support/faulty-disk")).withFaultyReads(await original()));
 afterEach(disk.reset);
 
 const gold = (amount, version = 1) => `{"v":${version},"gold":${amount}}`;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { godotSave, unitySave } from "../support/corpus";
-import { add, decode, encode, get, patch, set } from "../support/saves";
+import { add, decode, encode, get, open, patch, set } from "../support/saves";
 import { checkIn, openIn, record, syntaxOf, words } from "../support/syntaxes";
 
 const remove = (save, path) => patch(save, `[{"op": "remove", "path": "${path}"}]`);
@@ -173,7 +173,7 @@ describe("a ConfigFile", () => {
     ['"remove", "path": "/audio/master"', text.replace("master = 0.8 ; was 1\r\n", "")],
     ['"remove", "path": "/audio/music"', text.replace("music=1\r\n", "")],
     ['"remove", "path": "/audio"', "; top\r\n\r\n; screen\r\n[video]\r\n\r\nvsync=true"],
-    ['"move", "from": "/audio", "path": "/sound", "before": "video"', text.replace("[audio] ; loud", "[sound]")],
+    ['"move", "from": "/audio", "path": "/sound", "before": "video"', text.replace("[audio]", "[sound]")],
   ])("keeps its comments, spacing and line ends through %s", async (operation, expected) => {
     expect(patch(await openIn("godot-config", text), `[{"op": ${operation}}]`).text).toBe(expected);
   });
@@ -296,4 +296,64 @@ test("JsonUtility's bare NaN and Infinity are floats", async () => {
 
 test("an Easy Save entry whose __type is no string is shown as it is", async () => {
   expect(get(await openIn("easy-save", '{"a":{"__type":5,"value":1}}'))).toBe('{"a": {"__type": 5, "value": 1}}');
+});
+
+describe("Easy Save reads by __type", () => {
+  const entry = (type, value) => `{"k":{"__type":${JSON.stringify(type)},"value":${value}}}`;
+  const generic = (name, ...args) =>
+    `System.Collections.Generic.${name}\`${args.length}[${args.map((arg) => `[${arg}, mscorlib]`)}],mscorlib`;
+
+  test.each([
+    ["Vector3", '{"x":1,"y":2,"z":3}', '{"y":2,"x":1,"z":3}'],
+    ["Vector3", '{"x":1,"y":2,"z":3}', '{"x":1,"y":2}'],
+    ["Vector3", '{"x":1,"y":2,"z":3}', "[1,2,3]"],
+    ["Color32", '{"r":1,"g":2,"b":3,"a":4}', '"AAAA"'],
+    [generic("List", "System.Int32"), "[1]", '{"a":1}'],
+    [generic("List", "System.Byte"), "[1]", '"AAAA"'],
+    [generic("Dictionary", "System.String", "System.Int32"), '{"a":1}', "[]"],
+    ["System.Byte[],mscorlib", '"AAAA"', '"not base64!"'],
+    ["decimal", "1.5", "1E-07"],
+  ])("%s takes %s and not %s", async (type, good, bad) => {
+    expect(await problemsOf("easy-save", entry(type, good))).toEqual([]);
+    expect(await problemsOf("easy-save", entry(type, bad))).toEqual([problem("error", "/k/value", /cannot read/)]);
+  });
+
+  test("a key does not take the type of the values", async () => {
+    const type = generic("Dictionary", "Stat", "System.Single");
+    expect(add(await openIn("easy-save", entry(type, "{1:0.5}")), "/k/value/3", "2").text).toBe(
+      entry(type, "{1:0.5,3:2}"),
+    );
+  });
+});
+
+test.each([
+  ["godot-text", '{"a":1.5}'],
+  ["json-utility", '{"a":1.5}'],
+])("%s says when a number is too large for a float", async (syntax, text) => {
+  expect(set(await openIn(syntax, text), "/a", "1e400").notes).toEqual([problem("warning", "/a", /load as inf/)]);
+});
+
+test("a renamed section keeps its comments", async () => {
+  const file = (first, second) => `; top\n[${first}] ; one\nx=1\n; note\n[${second}] ; why\ny=2\n`;
+  const moves = '[{"op":"move","from":"/a","path":"/c","before":"b"},{"op":"move","from":"/b","path":"/d"}]';
+  expect(patch(await openIn("godot-config", file("a", "b")), moves).text).toBe(file("c", "d"));
+});
+
+test("a ConfigFile inside a string has the rules of one in a file", async () => {
+  const entry = { files: [], syntax: "json", embedded: [{ at: "/data", syntax: "godot-config" }] };
+  const save = await open(JSON.stringify({ data: "[s]\nk=1\n" }), { entry });
+  expect(() => add(save, "/data/s/", "1")).toThrow("key is empty");
+  expect(add(save, "/data/s/n", '{"": 1}').concerns).toEqual([]);
+});
+
+test("a Godot 3 resource refers to another by number only", async () => {
+  const text =
+    '[gd_resource type="Resource" format=2]\n[ext_resource path="res://a" type="Texture" id=1]\n[resource]\n';
+  const save = await openIn("godot-resource", text);
+  expect(() => add(save, "/resource/a", '{"$ExtResource": "1"}')).toThrow('{"$ExtResource": 1}');
+});
+
+test("a double-precision vector can be replaced whole", async () => {
+  const save = await openIn("godot-bytes", words(28, 1, 0x10005, float64(1, 2)));
+  expect(set(save, "/0", '{"$Vector2": [0.1, 2]}').bytes).toEqual(words(28, 1, 0x10005, float64(0.1, 2)));
 });

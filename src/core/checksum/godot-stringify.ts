@@ -1,5 +1,5 @@
 import { spellInfinity } from "../syntax/godot/json";
-import { readGodotNumber } from "../syntax/godot/numbers";
+import { fifteenDigits, readGodotNumber } from "../syntax/godot/numbers";
 import type { Dialect } from "../syntax/json/dialect";
 import type { Spacing } from "../syntax/json/relayout";
 import { JSON_NUMBER } from "../value/number";
@@ -9,24 +9,10 @@ import type { Reserialised } from "./recipe";
 import { type JsonStyle, tokenOf } from "./stringify";
 
 const ESCAPES: Record<string, string> = { "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v" };
-const MAX_DECIMALS = 32;
 
 /** Other control characters stay raw. */
 function quote(text: string): string {
   return `"${text.replaceAll("\0", "\ufffd").replace(/["\\\b\f\n\r\t\v]/g, (found) => `\\${ESCAPES[found] ?? found}`)}"`;
-}
-
-/** As C prints it: an exact tie goes to the even digit, where JavaScript rounds up. */
-function fixed(size: number, decimals: number): string {
-  if (size >= 1e21) return `${BigInt(size)}.0`;
-  const isTie = (size * 2 ** (decimals + 1)) % 2 === 1;
-  const roundedDown = size.toFixed(decimals + 1).slice(0, -1);
-  return isTie && Number(roundedDown.at(-1)) % 2 === 0 ? roundedDown : size.toFixed(decimals);
-}
-
-function fifteenDigits(size: number): string {
-  const decimals = Math.min(MAX_DECIMALS, Math.max(1, 14 - Math.floor(Math.log10(size))));
-  return fixed(size, decimals).replace(/(\.\d+?)0+$/, "$1");
 }
 
 function fullPrecision(size: number): string {

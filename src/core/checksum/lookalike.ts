@@ -25,6 +25,7 @@ const OTHER_NAME = /time|date|seed|colou?r|(^|[^a-z])(at|(gu|uu)?id)$/;
 const DIGEST_TEXT =
   /^([\w-]+[:=$] ?|0x)?([\da-f]{7,128}|-?\d{5,20}|[\w+/-]{22,88}={0,2}|[\w+/]{6}==|([\da-f]{2}-)+[\da-f]{2})$/i;
 const HASH_LENGTH = /^([\w-]+[:=])?([\da-f]{40}|[\da-f]{64}|[\da-f]{128}|[\w+/]{43}=)$/i;
+/** A whole digest comes before the shorter ones that its start would pass for. */
 const RAW_SIZES = [32, 20, 16, 64, 4];
 /** A digest sits on the envelope or in a section such as `meta`; deeper, such names belong to the game's own data. */
 const MAX_LEVELS = 2;
@@ -102,7 +103,9 @@ function inFrames({ wrappers }: Document): Lookalike[] {
       const bytes = frame?.unexplained[side];
       if (!bytes?.some(Boolean)) return [];
       const at = (offset: number): Recipe["at"] => ({
-        ...(side === "header" ? { header: offset } : { trailer: offset }),
+        ...(side === "header"
+          ? { header: offset > (frame?.shiftsFrom ?? Infinity) ? offset - bytes.length : offset }
+          : { trailer: offset }),
         ...(layer !== first && { layer }),
       });
       const suspect = mayHoldDigest(bytes) ? `Part of the ${side}` : undefined;

@@ -35,7 +35,10 @@ export const recipeSchema: z.ZodType<Recipe> = z
     at: z
       .union([
         path,
-        z.strictObject({ header: offset, layer }),
+        z.strictObject({
+          header: z.int().describe("A byte offset. A negative one counts from the header's end."),
+          layer,
+        }),
         z.strictObject({ trailer: offset, layer }),
         z.strictObject({
           sidecar: z

@@ -1,6 +1,7 @@
+import { SaveError } from "../problem";
 import { formatJson } from "../readable/format";
 import { toJson } from "../readable/to-json";
-import { runScript, ScriptError } from "../script/sandbox";
+import { runScript } from "../script/sandbox";
 import { ALGORITHM_NAMES, type AlgorithmName } from "./algorithms";
 import { hashOf } from "./digest";
 import { isRaw } from "./forms";
@@ -33,7 +34,7 @@ function hashFor(algorithm: string, data: string, key: string): string {
 /** The digest as it is stored, by the profile's own script. */
 export function scriptedDigest(covered: Buffer, subject: Subject, method: Method, key?: string): string {
   const { script: file = "", source, secret, form, prefix = "" } = method;
-  if (source === undefined) throw new ScriptError(`the script ${file} has not been read`, "Load the profile again");
+  if (source === undefined) throw new SaveError(`the script ${file} has not been read`, "Load the profile again");
   const result = runScript(
     { file, source },
     {

@@ -1,3 +1,4 @@
+import { keyBytes } from "../layers/keys";
 import type { Path } from "../patch/path";
 import { attempt, SaveError } from "../problem";
 import { scriptEngine } from "../script/sandbox";
@@ -73,7 +74,9 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
     : "The save was changed after it was signed.";
   const lowered = stored.toLowerCase();
   const onlyCase =
-    recipe.form === "hex" && lowered !== stored && coverageThatVerifies({ ...slot, stored: lowered }, recipe, key);
+    (recipe.form ?? "hex") === "hex" &&
+    lowered !== stored &&
+    coverageThatVerifies({ ...slot, stored: lowered }, recipe, key);
   return sealed("mismatch", onlyCase ? "The digest is right, but the game compares it in lower case." : cause);
 }
 
@@ -120,6 +123,8 @@ function sign(
   otherKey: string | undefined,
 ): Signed {
   const { key, gameTexts = [] } = evidence;
+  if (recipe.secret && !recipe.script && !keyBytes(otherKey ?? key ?? "", recipe.keyForm))
+    throw new SaveError(`the key is not ${recipe.keyForm}, as the recipe says that it is`, "Check the key");
   const [likeliest] = coveragesFor(recipe, slot.subject);
   const known = verified ?? learnFromExamples(recipe, evidence) ?? (recipe.secret ? undefined : likeliest);
   const asStored = (): Coverage =>

@@ -81,13 +81,14 @@ function spliced(bytes: Buffer, offset: number, oldLength: number, digest: strin
 }
 
 function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
-  const [side, offset] = "header" in at ? (["header", at.header] as const) : (["trailer", at.trailer] as const);
+  const [side, stated] = "header" in at ? (["header", at.header] as const) : (["trailer", at.trailer] as const);
   const layer = at.layer ?? document.wrappers.findIndex(({ frame }) => frame);
   const frame = document.wrappers[layer]?.frame;
-  const stored = frame && digestAt(frame.stored[side], offset, recipe);
+  const offsetIn = (framed: Framed): number => (stated < 0 ? Math.max(0, framed[side].length + stated) : stated);
+  const stored = frame && digestAt(frame.stored[side], offsetIn(frame.stored), recipe);
   const size = stored?.length ?? 0;
   const subjectOf = (root: Value, framed: Framed, content: Buffer): Subject => {
-    const start = offset + (side === "header" ? 0 : framed.header.length + framed.body.length);
+    const start = offsetIn(framed) + (side === "header" ? 0 : framed.header.length + framed.body.length);
     return new Subject(document, root, {
       content: () => content,
       body: () => framed.body,
@@ -97,7 +98,7 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
     });
   };
   return {
-    where: `at byte ${offset} of the ${side}`,
+    where: `at byte ${frame ? offsetIn(frame.stored) : stated} of the ${side}`,
     stored,
     subject: frame
       ? subjectOf(document.root, frame.stored, document.content.bytes)
@@ -108,10 +109,16 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
           `the ${side} has no room for the checksum`,
           'Restore a backup, or check "layers" in the profile',
         );
-      const apply = (framed: Framed, content: Buffer): Framed => ({
-        ...framed,
-        [side]: spliced(framed[side], offset, size, digestOf(subjectOf(root, framed, content))),
-      });
+      const apply = (framed: Framed, content: Buffer): Framed => {
+        const offset = offsetIn(framed);
+        if (digestAt(framed[side], offset, recipe) !== stored) {
+          throw new SaveError(
+            `a length in the ${side} now takes more or less room, which moves the checksum`,
+            'In the profile, count its "at" from the other end; a negative offset counts from the last byte',
+          );
+        }
+        return { ...framed, [side]: spliced(framed[side], offset, size, digestOf(subjectOf(root, framed, content))) };
+      };
       return { root, bytes: document.write(root, { layer, apply }) };
     },
   };

@@ -103,22 +103,24 @@ export class Document {
     this.root = (structure.embedded ?? []).reduce((root, inner) => this.embedAll(root, inner), parsed.root);
     const { numbersAlike = parsed.rules.numbersAlike } = structure;
     const rules = numbersAlike === parsed.rules.numbersAlike ? parsed.rules : { ...parsed.rules, numbersAlike };
-    this.scope = this.embedded.reduce<Scope>(
-      (scope, { path, document }) =>
-        !document || (document.scope.rules === rules && !document.scope.inner)
-          ? scope
-          : withInnerScope(scope, path, document.scope),
-      { rules },
-    );
+    const scope: GrowingScope = { rules };
+    for (const { path, document } of this.embedded)
+      if (document && (document.scope.rules !== rules || document.scope.inner))
+        addInnerScope(scope, path, document.scope);
+    this.scope = scope;
   }
 
   /** `root` as the syntax sees it: each embedded document is a string again. */
   collapse(root: Value): Value {
     return (this.structure.embedded ?? []).reduce((outer, structure) => {
       const known = this.embedded.filter((embedded) => embedded.structure === structure);
+      // A value that has moved in a list is written by the document that it came from, and a new one like the first.
+      const byStored = new Map<unknown, Embedded>(known.map((each) => [storedOf(each.document?.root) || each, each]));
       const staysAsTyped = (value: Value): boolean => isOptional(structure) && !isContainer(value);
       return mapMatches(outer, parsePath(structure.at), (value) =>
-        !known.length || value instanceof HeldText || staysAsTyped(value) ? value : this.asString(value, known),
+        !known.length || value instanceof HeldText || staysAsTyped(value)
+          ? value
+          : this.asString(value, byStored.get(storedOf(value)) ?? known[0]),
       );
     }, root);
   }
@@ -208,11 +210,7 @@ export class Document {
     }, this.bytes);
   }
 
-  /** A value that has moved in a list is written by the document that it came from, and a new one like the first. */
-  private asString(value: Value, known: Embedded[]): Value {
-    const storedOf = (root?: Value): unknown => root && isContainer(root) && root.entries.stored;
-    const stored = storedOf(value);
-    const { holder, document } = known.find((each) => stored && storedOf(each.document?.root) === stored) ?? known[0];
+  private asString(value: Value, { holder, document }: Embedded): Value {
     if (sameSource(value, document?.root ?? holder)) return holder;
     if (!document) return value;
     const content = document.write(value);
@@ -259,8 +257,18 @@ function under(prefix: string, problem: Problem): Problem {
   return prefix ? { ...problem, path: prefix + (problem.path ?? "") } : problem;
 }
 
-function withInnerScope(scope: Scope, path: Path, inner: Scope): Scope {
-  if (path.length === 0) return inner;
-  const child = withInnerScope(scope.inner?.get(path[0]) ?? { rules: scope.rules }, path.slice(1), inner);
-  return { rules: scope.rules, inner: new Map(scope.inner).set(path[0], child) };
+interface GrowingScope {
+  rules: Scope["rules"];
+  inner?: Map<string, GrowingScope>;
 }
+
+function addInnerScope(top: GrowingScope, path: Path, { rules, inner }: Scope): void {
+  const scope = path.reduce((outer, segment) => {
+    const child = outer.inner?.get(segment) ?? { rules: outer.rules };
+    outer.inner = (outer.inner ?? new Map()).set(segment, child);
+    return child;
+  }, top);
+  Object.assign(scope, { rules, inner: inner && new Map(inner) });
+}
+
+const storedOf = (root?: Value): unknown => root && isContainer(root) && root.entries.stored;

@@ -3,7 +3,7 @@ import { Place } from "../readable/place";
 import { preview } from "../readable/to-json";
 import type { Parsed } from "../syntax/syntax";
 import { keyIndex, positionOf } from "../value/keys";
-import { accepts, aType, INVALID, type Type } from "../value/type";
+import { accepts, aType, classIn, INVALID, type Type } from "../value/type";
 import { type Container, type Flaw, isContainer, textValue, type Value } from "../value/value";
 
 const MAX_OF_EACH_SEVERITY = 100;
@@ -100,7 +100,7 @@ function ownFlaws(value: Value, allowObjects: boolean): Flaw[] {
 function loadedCode(value: Value): string | undefined {
   if (!isContainer(value)) return undefined;
   const { type, entries } = value;
-  const name = type.className ?? type.item?.className ?? type.key?.className;
+  const name = classIn(type);
   const script = type.className ? positionOf(entries, textValue("script")) : undefined;
   const isScripted = script !== undefined && entries.at(script).value.kind !== "null";
   return name?.startsWith("InputEvent") && !isScripted ? undefined : name;

@@ -24,9 +24,9 @@ function payloadOf({ root, format }: Save): Value {
 
 /** `hideVolatile` hides what differs between any two saves: digests and timestamps. */
 export function comparisonOf(before: Save, after: Save, hideVolatile: boolean): Comparison {
-  const hasEnvelope = ({ format }: Save): string | undefined => format.embedded?.[0]?.at;
+  const envelopePath = ({ format }: Save): string | undefined => format.embedded?.[0]?.at;
   const [left, right] =
-    hasEnvelope(before) === hasEnvelope(after) ? [before.root, after.root] : [payloadOf(before), payloadOf(after)];
+    envelopePath(before) === envelopePath(after) ? [before.root, after.root] : [payloadOf(before), payloadOf(after)];
   const isDigest = digestTest(before.seal.path, after.seal.path);
   return {
     before: left,

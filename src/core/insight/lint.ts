@@ -1,10 +1,9 @@
 import { type Node, parseTree } from "jsonc-parser";
-import { applyPatch, type Patched } from "../patch/apply";
 import { type Path, parsePath, startsWith } from "../patch/path";
 import { attempt, type Problem, SaveError, type Severity } from "../problem";
 import { segmentFor } from "../readable/place";
 import { isTagName } from "../readable/tags";
-import { parseLargeJson } from "../syntax/json/typed";
+import { applyText } from "../save/edit";
 import type { Scope } from "../value/rules";
 import { typeNamed } from "../value/type";
 import type { Value } from "../value/value";
@@ -19,14 +18,6 @@ export interface Mark {
 
 const MAX_MARKS = 200;
 
-/** Puts edited text in place of the value at `path`. A value that does not fit its old type takes a new one, with a note. */
-export function applyText(root: Value, scope: Scope, path: Path, text: string, keepGoing = false): Patched {
-  return applyPatch(root, scope, [{ op: "replace", path, value: parseLargeJson(text) }], {
-    retype: "misfits",
-    keepGoing,
-  });
-}
-
 /** Everything that saving `text` would be refused for, or would tell the user. `review` judges the resulting tree. */
 export function lintText(
   root: Value,
@@ -38,7 +29,9 @@ export function lintText(
   const result = attempt(() => applyText(root, scope, path, text, true));
   const typed = result instanceof SaveError ? [result.problem] : result.notes;
   const isWhole = !(result instanceof SaveError) && typed.every(({ severity }) => severity !== "error");
-  const problems = [...typed, ...((isWhole && review?.(result.root)) || [])].slice(0, MAX_MARKS);
+  const problems = [...typed, ...((isWhole && review?.(result.root)) || [])]
+    .sort((a, b) => Number(b.severity === "error") - Number(a.severity === "error"))
+    .slice(0, MAX_MARKS);
   const tree = problems.some((problem) => problem.path !== undefined) ? parseTree(text) : undefined;
   return problems.map((problem) => ({
     severity: problem.severity,

@@ -1,6 +1,7 @@
 import { bytesOf } from "../value/bytes";
 import { BYTES } from "../value/type";
 import type { Value } from "../value/value";
+import { withEntries } from "../value/value";
 
 export interface Picture {
   extension: "png" | "jpeg";
@@ -11,6 +12,7 @@ const SIGNATURES = [
   { extension: "png", start: Buffer.from("89504e470d0a", "hex") },
   { extension: "jpeg", start: Buffer.from("ffd8ff", "hex") },
 ] as const;
+const LONGEST_SIGNATURE = 6;
 const DATA_URL = /^data:image\/\w+;base64,/;
 
 /** Only these two are shown: an SVG, say, is markup. */
@@ -22,7 +24,8 @@ export function pictureKind(start: Buffer): Picture["extension"] | undefined {
 export function holdsPicture(value: Value): Picture["extension"] | undefined {
   if (value.kind === "text") return pictureKind(Buffer.from(value.text.slice(0, 64).replace(DATA_URL, ""), "base64"));
   if (value.kind !== "list" || value.type !== BYTES || value.flaw) return undefined;
-  return pictureKind(bytesOf(value));
+  const { entries } = value;
+  return pictureKind(bytesOf(withEntries(value, entries.splice(LONGEST_SIGNATURE, entries.length))));
 }
 
 export function pictureIn(value: Value): Picture | undefined {

@@ -3,9 +3,9 @@ import { counted } from "../problem";
 import type { Json, Member } from "../readable/json";
 import { isJsonArray } from "../readable/json";
 import { Place } from "../readable/place";
-import { entryName, preview, tagged, toJson } from "../readable/to-json";
+import { entryName, needsTag, preview, tagged, toJson } from "../readable/to-json";
 import { sameSource } from "../value/equal";
-import { ARRAY, DICTIONARY, type Type } from "../value/type";
+import type { Type } from "../value/type";
 import { type Container, isContainer, type Value } from "../value/value";
 import type { Comparison } from "./compare";
 import { formatBytes, sizeOf } from "./sizes";
@@ -46,10 +46,9 @@ export function sideBySide({ before, after, isHidden }: Comparison, fold: boolea
     const sides = children(old as Container, value as Container, place);
     const originals = [toJson(old, value.type), toJson(value, value.type)];
     const inline = originals.every((json) => isJsonArray(json) && json.inline);
-    const needsTag = slot ? slot.name !== value.type.name : value.type !== ARRAY && value.type !== DICTIONARY;
     const [left, right] = sides.map((members) => {
       const content = value.kind === "dict" ? { members } : { items: members.map(([, json]) => json), inline };
-      return needsTag ? tagged(value.type, content) : content;
+      return needsTag(value, slot) ? tagged(value.type, content) : content;
     });
     return [left, right];
   };

@@ -1,9 +1,8 @@
 import { type CipherGCM, createCipheriv, createDecipheriv, type DecipherGCM, hash, pbkdf2Sync } from "node:crypto";
 import { type KeyForm, keyBytes } from "./keys";
-import { cutShort, type LayerContext, notAsStated, requireKey, type Unwrapped, wrongKey } from "./layer";
+import type { Literal } from "./layer";
+import { cutShort, type LayerContext, literalBytes, notAsStated, requireKey, type Unwrapped, wrongKey } from "./layer";
 import { looksLikeText } from "./looks";
-
-export type Literal = { text: string } | { hex: string };
 
 export interface Pbkdf2 {
   pbkdf2: "sha1" | "sha256" | "sha512";
@@ -26,9 +25,6 @@ export interface AesSpec {
 export const BLOCK = 16;
 export const SALTED = Buffer.from("Salted__");
 const [NONCE_SIZE, TAG_SIZE, OPENSSL_SALT_SIZE] = [12, 16, 8];
-
-export const literalBytes = (literal: Literal): Buffer =>
-  "text" in literal ? Buffer.from(literal.text) : Buffer.from(literal.hex, "hex");
 
 /** Everything that the cipher needs, and the bytes around the ciphertext that hold some of it. */
 export interface Setup {

@@ -17,7 +17,7 @@ export const base64: Layer<Base64Spec> = {
 
   unwrap(bytes, spec, { isCut }) {
     const { text, start, wrap } = unwrapAscii(bytes);
-    const stray = text.search(/[^\w+/=\r\n-]|=[^=\r\n]/);
+    const stray = text.search(/[^\w+/=\r\n-]|=[\r\n]*[^=\r\n]/);
     if (stray >= 0) throw notAsStated("the Base64 text has a character that does not belong in it", start + stray);
     const lineLength = text.search(/[\r\n]/);
     const newline = text[lineLength] === "\r" ? "\r\n" : "\n";

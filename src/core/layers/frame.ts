@@ -1,5 +1,5 @@
-import { type Literal, literalBytes } from "./aes";
-import { cutShort, type Framed, type Layer, notAsStated, startsWith } from "./layer";
+import type { Literal } from "./layer";
+import { cutShort, type Framed, type Layer, literalBytes, notAsStated, startsWith } from "./layer";
 import { LENGTH_FORMS, type LengthFormName } from "./lengths";
 
 export interface LengthField {
@@ -81,7 +81,10 @@ export const frame: Layer<FrameSpec> = {
       body: inner,
       ...ends(({ field, bytes }) =>
         "length" in field
-          ? LENGTH_FORMS[field.length].write((field.of === "content" ? content : inner).length + (field.plus ?? 0))
+          ? LENGTH_FORMS[field.length].write(
+              (field.of === "content" ? content : inner).length + (field.plus ?? 0),
+              bytes,
+            )
           : bytes,
       ),
     });
@@ -100,6 +103,7 @@ export const frame: Layer<FrameSpec> = {
         unexplained: ends(({ field, bytes }) =>
           "keep" in field || "until" in field ? bytes : Buffer.alloc(bytes.length),
         ),
+        shiftsFrom: header.find(({ field }) => "length" in field && /varint|decimal/.test(field.length))?.offset,
         around,
       },
     };

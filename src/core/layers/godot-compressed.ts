@@ -1,6 +1,6 @@
 import { brotliCompressSync, brotliDecompressSync, constants, deflateSync, gzipSync } from "node:zlib";
 import { MAX_BYTES, tooLarge } from "../limits";
-import { SaveError } from "../problem";
+import { attempt, SaveError } from "../problem";
 import { AS_FAR_AS_IT_GOES, type DeflateSpec, inflate } from "./deflate";
 import { packFastLz, unpackFastLz } from "./fastlz";
 import { cutShort, damaged, type Layer, notAsStated, startsWith } from "./layer";
@@ -60,13 +60,8 @@ const MODES: Mode[] = [
 const blockCount = (total: number, blockSize: number): number => Math.floor(total / blockSize) + 1;
 
 function unpackBlock(mode: Mode, block: Buffer, size: number): Buffer | undefined {
-  try {
-    const content = mode.unpack(block, size);
-    return content.length === size ? content : undefined;
-  } catch (error) {
-    if (error instanceof SaveError) return undefined;
-    throw error;
-  }
+  const content = attempt(() => mode.unpack(block, size));
+  return content instanceof SaveError || content.length !== size ? undefined : content;
 }
 
 function startOfBlock({ stream }: Mode, block: Buffer): Buffer {

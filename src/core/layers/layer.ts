@@ -26,6 +26,8 @@ export interface Frame {
   readonly stored: Framed;
   /** The stored ends with zeros in place of the fields whose meaning is known. */
   readonly unexplained: Omit<Framed, "body">;
+  /** The offset in the header of the first length whose own size depends on its value. */
+  readonly shiftsFrom?: number;
   around(body: Buffer, content: Buffer): Framed;
 }
 
@@ -63,7 +65,8 @@ export function missingKey(reason: string): KeyError {
   return new KeyError(reason, GIVE_KEY, { offset: 0 });
 }
 
-export function wrongKey(what: string, remedy = "Check the key; if it is right, restore a backup"): KeyError {
+export function wrongKey(what: string): KeyError {
+  const remedy = "Check the key; if it is right, restore a backup";
   return new KeyError(`the key does not open this ${what}, or the file is damaged`, remedy, { offset: 0 });
 }
 
@@ -95,3 +98,8 @@ export function notAsStated(reason: string, offset = 0): SaveError {
 export function startsWith(bytes: Buffer, signature: Buffer): boolean {
   return signature.equals(bytes.subarray(0, signature.length));
 }
+
+export type Literal = { text: string } | { hex: string };
+
+export const literalBytes = (literal: Literal): Buffer =>
+  "text" in literal ? Buffer.from(literal.text) : Buffer.from(literal.hex, "hex");

@@ -3,7 +3,8 @@ import { SaveError } from "../problem";
 /** One way of storing a length. `read` gives undefined if the bytes do not start with one. */
 interface LengthForm {
   read(bytes: Buffer): { value: number; size: number } | undefined;
-  write(value: number): Buffer;
+  /** `old` is the field that it replaces. */
+  write(value: number, old?: Buffer): Buffer;
 }
 
 function fixed(size: number, isBigEndian = false): LengthForm {
@@ -49,7 +50,8 @@ export const LENGTH_FORMS = {
       const [digits] = /^\d+/.exec(bytes.toString("latin1", 0, 12)) ?? [];
       return digits ? { value: Number(digits), size: digits.length } : undefined;
     },
-    write: (value) => Buffer.from(String(value)),
+    write: (value, old?: Buffer) =>
+      Buffer.from(String(value).padStart(old?.toString().startsWith("0") ? old.length : 0, "0")),
   },
 } satisfies Record<string, LengthForm>;
 

@@ -1,6 +1,6 @@
 import { MAX_BYTES, tooLarge } from "../limits";
+import { onDemand } from "../on-demand";
 import { cutShort, damaged, type Layer, notAsStated, startsWith } from "./layer";
-import { onDemand } from "./on-demand";
 
 export interface ZstdSpec {
   type: "zstd";

@@ -1,30 +1,12 @@
-import { type Path, parsePath, valueAt } from "../patch/path";
+import { parsePath, valueAt } from "../patch/path";
+import { filled, fillings } from "../patch/wildcards";
 import type { Problem } from "../problem";
 import type { Assertion } from "../profile/versions";
-import { pointerOf, segmentFor, WILDCARD } from "../readable/place";
-import { entryName, preview } from "../readable/to-json";
+import { pointerOf, WILDCARD } from "../readable/place";
+import { preview } from "../readable/to-json";
 import { sameValue } from "../value/equal";
 import { aType } from "../value/type";
-import { isContainer, isNumber, type Value } from "../value/value";
-
-/** Every way to fill the wildcards of `pattern` in `root`. One with nothing to range over stays a wildcard. */
-export function* fillings(root: Value, pattern: Path, names: string[] = []): Generator<string[]> {
-  const star = pattern.indexOf(WILDCARD);
-  const container = star < 0 ? undefined : valueAt(root, pattern.slice(0, star));
-  if (!container || !isContainer(container)) {
-    yield names;
-    return;
-  }
-  for (let index = 0; index < container.entries.length; index++) {
-    const name = segmentFor(entryName(container, index));
-    yield* fillings(root, pattern.with(star, name), [...names, name]);
-  }
-}
-
-export function filled(pattern: Path, names: readonly string[]): Path {
-  let used = 0;
-  return pattern.map((segment) => (segment === WILDCARD ? (names[used++] ?? segment) : segment));
-}
+import { isNumber, type Value } from "../value/value";
 
 /** The first place at which each assertion fails. */
 export function brokenAssertions(assertions: readonly Assertion[], before: Value, after: Value): Problem[] {

@@ -1,11 +1,11 @@
-import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import type { JSONPath } from "jsonc-parser";
 import type { Operation } from "../patch/operation";
+import { membersOf } from "../patch/operation";
 import { SaveError } from "../problem";
-import { appendTo } from "../profile/extend";
+import { appendTo, withSetting } from "../profile/extend";
 import type { ProfileEntry } from "../profile/format";
 import { compareVersions, stepFrom } from "../profile/versions";
-import { inlineJson, printable, quote } from "../readable/format";
-import { pointerOf } from "../readable/place";
+import { inlineJson, printable } from "../readable/format";
 import type { DraftedStep } from "./draft";
 
 const PLACEHOLDER = "\0step";
@@ -14,19 +14,8 @@ const EXAMPLES = [
   '// { "op": "default", "path": "/new/value", "value": 0 }',
 ];
 
-function operationText(operation: Operation): string {
-  const members = {
-    op: quote(operation.op),
-    from: "from" in operation && quote(pointerOf(operation.from)),
-    path: quote(pointerOf(operation.path)),
-    value: "value" in operation && inlineJson(operation.value),
-    to: "to" in operation && quote(operation.to),
-    before: "before" in operation && operation.before !== undefined && quote(operation.before),
-  };
-  return `{ ${Object.entries(members)
-    .flatMap(([name, text]) => (text ? `"${name}": ${text}` : []))
-    .join(", ")} }`;
-}
+const operationText = (operation: Operation): string =>
+  `{ ${inlineJson({ members: membersOf(operation) }).slice(1, -1)} }`;
 
 /** A step as a profile spells it. */
 export function stepLines({ from, to, patch, findings }: DraftedStep): string[] {
@@ -61,11 +50,8 @@ export function withStep(
   const { version, migrations } = entry;
   let result = version ? text : appendTo(text, path(), { at: step.at, current: step.to }, "version");
   if (version && version.at === undefined) result = appendTo(result, path("version"), step.at, "at");
-  if (version?.current !== undefined && compareVersions(version.current, step.to, version.order) < 0) {
-    const tree = parseTree(result, [], { allowTrailingComma: true }) as Node;
-    const { offset, length } = findNodeAtLocation(tree, path("version", "current")) as Node;
-    result = result.slice(0, offset) + JSON.stringify(step.to) + result.slice(offset + length);
-  }
+  if (version?.current !== undefined && compareVersions(version.current, step.to, version.order) < 0)
+    result = withSetting(result, path("version"), "current", step.to);
   if (!migrations) result = appendTo(result, path(), [], "migrations");
   result = appendTo(result, path("migrations"), PLACEHOLDER);
 

@@ -84,6 +84,9 @@ function fateOf(gone: Placed, arrivals: Arrivals): Effect[] {
   return [{ kind: "dropped", path: gone.place.path, message: `Dropped ${preview(gone.value)}.` }];
 }
 
+/** Records often share a long start, such as the name of their class. */
+const LABEL_LENGTH = 1000;
+
 /** The values that are new at their paths, each of which can account for one that is gone. */
 class Arrivals {
   readonly unclaimed: Set<Placed>;
@@ -112,7 +115,7 @@ class Arrivals {
   }
 
   claim({ place, value }: Placed, effects: Effect[]): boolean {
-    const candidates = this.byPreview.get(preview(value)) ?? [];
+    const candidates = this.byPreview.get(preview(value, LABEL_LENGTH)) ?? [];
     const index = candidates.findLastIndex((candidate) => sameValue(candidate.value, value));
     if (index < 0) return false;
     const [arrival] = candidates.splice(index, 1);
@@ -123,7 +126,7 @@ class Arrivals {
 
   private index(values: Placed[]): void {
     for (const placed of values.toReversed()) {
-      const label = preview(placed.value);
+      const label = preview(placed.value, LABEL_LENGTH);
       if (!this.byPreview.get(label)?.push(placed)) this.byPreview.set(label, [placed]);
     }
   }

@@ -53,6 +53,11 @@ export async function migrate(source: Save, goal: Goal, project: Project): Promi
   for (const step of plan.steps) {
     if (compareVersions(step.to, to, format.version?.order) <= 0) continue;
     try {
+      if (compareVersions(step.from, to, format.version?.order) !== 0)
+        throw new SaveError(
+          `an earlier command has brought the save to version ${to}`,
+          "Split the step at that version",
+        );
       const stepped = await runStep(step, stage, project);
       const reached = "command" in step ? versionWritten(step, stepped, limit) : step.to;
       steps.push({ from: to, to: reached, kind: kindOf(step), ...outcomeOf(stage, stepped) });
@@ -102,10 +107,9 @@ function outcomeOf(
         ? effectsBetween(trees[index - 1]?.root ?? before.root, tree.root, ignored, lossesOnly)
         : [],
     );
-  const isEffect = ({ message }: Problem): boolean => message.startsWith("Dropped") || message.startsWith(TYPE_CHANGE);
   return {
     losses: effects(true).filter(isLoss),
     effects: () => effects(false).sort((a, b) => Number(isLoss(b)) - Number(isLoss(a))),
-    notes: notes.filter((note) => !isEffect(note)),
+    notes: notes.filter(({ message }) => !message.startsWith(TYPE_CHANGE)),
   };
 }

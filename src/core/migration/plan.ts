@@ -83,9 +83,11 @@ export function isLatest(version: Version, format: Format): boolean {
 }
 
 /** The programs that carrying out a plan starts. */
-export function commandsOf({ steps }: Plan, format: Format): CommandLine[] {
+export function commandsOf({ steps, limit }: Plan, format: Format): CommandLine[] {
   const last = steps.at(-1);
-  const load = last && isLatest(last.to, format) && format.afterMigration?.load;
+  // A command may go further than its step says.
+  const load =
+    last && isLatest(steps.some((step) => "command" in step) ? limit : last.to, format) && format.afterMigration?.load;
   return [...steps.flatMap((step) => ("command" in step ? [step.command] : [])), ...(load ? [load] : [])];
 }
 

@@ -113,7 +113,9 @@ const rangeAlike = (from: Path, to: Path): boolean =>
 function evidenceFor(from: Field, to: Field, takesItsPlace: boolean): number {
   const [old, now] = [from.values[0], to.values[0]];
   if (old.kind !== now.kind && (isContainer(old) || isContainer(now))) return 0;
-  const [oldName, newName] = [from, to].map(({ path }) => (path.at(-1) as string).toLowerCase().replace(/[\W_]/g, ""));
+  const [oldName, newName] = [from, to].map(({ path }) =>
+    (path.at(-1) as string).toLowerCase().replace(/[^\p{L}\p{N}]/gu, ""),
+  );
   const isSimilar =
     oldName.includes(newName) || newName.includes(oldName) || distance(oldName, newName) <= oldName.length / 3;
   const byName = oldName === newName ? 3 : Number(isSimilar);

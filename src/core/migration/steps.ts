@@ -1,4 +1,4 @@
-import { withModules } from "../layers/on-demand";
+import { withModules } from "../on-demand";
 import { applyPatch, type Patched } from "../patch/apply";
 import type { Operation } from "../patch/operation";
 import { valueAt } from "../patch/path";
@@ -45,7 +45,7 @@ export async function runStep(step: Migration, { save, root }: Stage, project: P
   return { save, ...(await withModules(() => applyScript(script, save, root, step.timeout))) };
 }
 
-export function runPatch(operations: readonly Operation[], { save, root }: Stage): Stepped {
+function runPatch(operations: readonly Operation[], { save, root }: Stage): Stepped {
   const results: Patched[] = [];
   for (const operation of operations)
     results.push(applyPatch(results.at(-1)?.root ?? root, save.document.scope, [operation], { migration: true }));

@@ -12,7 +12,7 @@ import { otherThan, RUNTIMES } from "./shape";
 
 /**
  * A game's classes, applied to the part of a save that they describe. Roots and paths are those of the whole save.
- * Code outside this folder imports only its type, so that a run without a model loads none of it.
+ * Only the code that reads a model imports more than its type, so that a run without a model loads none of it.
  */
 export class Classes {
   private readonly loaded = new WeakMap<Value, Reloaded | Unreadable>();

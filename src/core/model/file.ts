@@ -117,6 +117,8 @@ const gap = z.strictObject({
   at: z.string(),
   kind: choice("getter", "setter", "condition", "initial", "code", "converter", "type"),
   source: z.string(),
+  /** Of the whole code, of which `source` is only an excerpt or the name. */
+  hash: z.string().optional(),
   /** The members that it involves. Left out if it may involve any. */
   involves: z.array(z.string()).optional(),
   /** For a person to fill in; see docs/csharp-model.md. */

@@ -1,12 +1,6 @@
-import { createHash } from "node:crypto";
 import { headingsIn } from "./csharp/project";
-import { type Source, withoutComments } from "./csharp/text";
+import { hashOfCode, type Source, withoutComments } from "./csharp/text";
 import type { ModelFile } from "./file";
-
-/** Comments and layout do not count. */
-function hashOf({ text }: Source): string {
-  return createHash("sha256").update(withoutComments(text).replace(/\s+/g, "")).digest("hex").slice(0, 16);
-}
 
 /** Whether the file declares one of the model's types, or a subclass of one. */
 function concerns({ types }: Pick<ModelFile, "types">): (source: Source) => boolean {
@@ -22,11 +16,14 @@ export function fingerprintOf(
 ): ModelFile["fingerprint"] {
   const isConcerned = concerns({ types });
   const relevant = sources.filter((source) => consulted.has(source.path) || isConcerned(source));
-  return Object.fromEntries(relevant.map((source) => [source.path, hashOf(source)]).sort());
+  return Object.fromEntries(relevant.map((source) => [source.path, hashOfCode(source.text)]).sort());
 }
 
 /** The paths of the files that have changed, gone or appeared in a way that may matter to the model. Parses nothing. */
 export function changedSources(file: ModelFile, sources: readonly Source[]): string[] {
   const now = fingerprintOf(sources, file.types, new Set(Object.keys(file.fingerprint)));
-  return Object.keys({ ...file.fingerprint, ...now }).filter((path) => now[path] !== file.fingerprint[path]);
+  // A stored hash may lack its second part.
+  return Object.keys({ ...file.fingerprint, ...now }).filter(
+    (path) => !now[path]?.startsWith(file.fingerprint[path] ?? "none"),
+  );
 }

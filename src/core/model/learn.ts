@@ -6,6 +6,7 @@ import { type Circumstances, Describer } from "./csharp/describe";
 import { Project, type Resolved } from "./csharp/project";
 import { csharpParser, type WasmLoader } from "./csharp/syntax";
 import type { Source } from "./csharp/text";
+import { hashOfCode } from "./csharp/text";
 import { choicesFor, type Gap, type ModelFile, type Settings } from "./file";
 import { fingerprintOf } from "./fingerprint";
 import { LAYOUTS, type LayoutName } from "./layout";
@@ -156,8 +157,8 @@ class Learner {
   /** On whichever runtime fits, so that a save from the other one does not pass for a matter of settings. */
   private cost(file: ModelFile, settings: Partial<Settings>): number {
     return this.roots.reduce((total, root) => {
-      const own = misfit(file, settings, [root], this.runtime);
-      return total + (own && Math.min(own, misfit(file, settings, [root], otherThan(this.runtime))));
+      const own = misfit(file, settings, root, this.runtime);
+      return total + (own && Math.min(own, misfit(file, settings, root, otherThan(this.runtime))));
     }, 0);
   }
 
@@ -187,9 +188,14 @@ class Learner {
         assemblies: assembliesIn(marks),
         fingerprint: {},
       };
-      for (const gap of unmodelled)
-        gap.rule = lesson.previous?.unmodelled.find((old) => isSameGap(old, gap))?.rule ?? gap.rule;
       this.fillRegistryRule(file, Object.fromEntries(classes));
+      for (const gap of unmodelled) {
+        const code = gap.kind === "converter" ? this.codeOf(gap) : "";
+        if (code) gap.hash = hashOfCode(code);
+        const kept = lesson.previous?.unmodelled.find((old) => isSameGap(old, gap))?.rule;
+        // The registry's rule follows the profile.
+        if (gap.rule === null || typeof gap.rule !== "object") gap.rule = kept ?? gap.rule;
+      }
       return { file, maths };
     };
     const { file, maths } = attempt(this.converters);
@@ -207,7 +213,7 @@ class Learner {
 
   private survey(file: ModelFile, visit: Parameters<typeof survey>[2]): void {
     // Members are matched in any case, so only these namings make a difference to finding them.
-    const namings = file.settings.naming ? [file.settings.naming] : (["asDeclared", "snakeCase"] as const);
+    const namings = file.settings.naming ? [file.settings.naming] : (["asDeclared", "snakeCase", "kebabCase"] as const);
     for (const naming of namings) {
       const model = new Model({ ...file, settings: { ...file.settings, naming } });
       for (const root of this.roots) survey(model, root, visit);
@@ -221,14 +227,17 @@ class Learner {
     this.survey(file, (shape, value) => {
       const gap = shape.kind === "opaque" ? shape.gap : undefined;
       if (!gap || !valueAt(value, [type]) || !valueAt(value, [data])) return;
-      const code = this.project.declarationsNamed(gap.source)[0]?.parts[0].node.text ?? "";
-      gap.rule = { type, data, classes, throughJObject: /\bJ(Object|Token)\.(Load|ReadFrom)\b/.test(code) };
+      gap.rule = { type, data, classes, throughJObject: /\bJ(Object|Token)\.(Load|ReadFrom)\b/.test(this.codeOf(gap)) };
     });
+  }
+
+  private codeOf({ source }: Gap): string {
+    return this.project.declarationsNamed(source)[0]?.parts[0].node.text ?? "";
   }
 
   /** A class member that a good save has as null is one that the game can do without. */
   private markOptionalMembers(file: ModelFile): void {
-    this.survey(file, (shape, value) => {
+    this.survey({ ...file, settings: { naming: "asDeclared", ...file.settings } }, (shape, value) => {
       if (shape.kind !== "class" || value.kind !== "dict" || metadataOf(value).$ref !== undefined) return;
       for (const member of shape.members.filter(isClassOrCollection)) {
         const isNull = (valueAt(value, [member.name])?.kind ?? "null") === "null";
@@ -270,7 +279,8 @@ class Learner {
   }
 }
 
-const isSameGap = (a: Gap, b: Gap): boolean => a.at === b.at && a.kind === b.kind && a.source === b.source;
+const isSameGap = (a: Gap, b: Gap): boolean =>
+  a.at === b.at && a.kind === b.kind && a.source === b.source && (a.hash ?? b.hash) === b.hash;
 
 function verifies(model: Model, runtime: Runtime, save: GoodSave, reading: TextOptions | undefined): boolean {
   const result = reload({ model, runtime, keepsOffsets: true }, save.root);

@@ -103,7 +103,8 @@ export class Model {
       ...collection,
       name: typeText(type),
       base: type.name,
-      item: this.shapeOf(item, { enums }),
+      // A row of a `byte[,]` is numbers, unlike a `byte[]`.
+      item: rectangular ? this.collectionShape(item, { enums }) : this.shapeOf(item, { enums }),
       itemTypeNames: itemTypeNames ?? typeNames,
       hasId: references === "all" || references === (collection.isMap ? "objects" : "arrays"),
     };

@@ -191,8 +191,9 @@ export function toChangedOnly(registry: Registry, initial: Value, current: Value
     const kept = orderedLike(models, modelsIn(old)).filter(
       (model) => !isIn(modelsIn(start), model) || isIn(modelsIn(old), model),
     );
-    if (start && kept.length === 0 && !(old && modelsIn(old).length === 0)) return [];
     const entry = withModels(registry, entity, kept);
+    const isInitial = start && sameValue(entry.value, withModels(registry, start, []).value, true);
+    if (isInitial && !(old && modelsIn(old).length === 0)) return [];
     return [old && sameValue(old.entry.value, entry.value) ? old.entry : entry];
   });
   const root = withFlag(registry, withEntities(registry, current, entries), true);

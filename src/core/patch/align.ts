@@ -21,13 +21,13 @@ export interface Alignment {
   added: number[];
 }
 
-/** Stretches of both sides, from and up to, with nothing known to be shared inside them. */
+/** The indexes on both sides among which nothing is known to be shared. */
 interface Gap {
   before: number[];
   after: number[];
 }
 
-/** Past this many differences a list is compared by position. */
+/** Past this many entries out of order, all count as moved. */
 const MAX_EDITS = 2000;
 
 /** Matches keys by name, and list items by their id, else their content, else their position. */
@@ -161,21 +161,19 @@ type Labeller = (index: number) => string;
 /** Pairs the longest stretch of labels that is in the same order on both sides, and returns what is left between. */
 function matchInOrder(gap: Gap, oldLabel: Labeller, newLabel: Labeller, pairs: Pair[], isDict: boolean): Gap[] {
   if (!gap.before.length || !gap.after.length) return [gap];
-  const parts = diffArrays(gap.before.map(oldLabel), gap.after.map(newLabel), { maxEditLength: MAX_EDITS });
+  // What only one side has cannot match, and would use up the edits.
+  const sharedOf = (indexes: number[], label: Labeller, others: Set<string>): number[] =>
+    indexes.filter((index) => others.has(label(index)));
+  const olds = sharedOf(gap.before, oldLabel, new Set(gap.after.map(newLabel)));
+  const news = sharedOf(gap.after, newLabel, new Set(gap.before.map(oldLabel)));
+  const parts = diffArrays(olds.map(oldLabel), news.map(newLabel), { maxEditLength: MAX_EDITS });
   if (!parts) return [gap];
-  const rest: Gap[] = [{ before: [], after: [] }];
   const matched: Pair[] = [];
   let [old, now] = [0, 0];
   for (const { added, removed, count } of parts) {
-    for (let step = 0; step < count; step++) {
-      const open = rest[rest.length - 1];
-      if (removed) open.before.push(gap.before[old++]);
-      else if (added) open.after.push(gap.after[now++]);
-      else {
-        matched.push({ before: gap.before[old++], after: gap.after[now++] });
-        if (open.before.length || open.after.length) rest.push({ before: [], after: [] });
-      }
-    }
+    if (removed) old += count;
+    else if (added) now += count;
+    else for (let step = 0; step < count; step++) matched.push({ before: olds[old++], after: news[now++] });
   }
   // Among numbers, chance matches would turn a few changed values into a run of insertions and removals.
   const isRecord = !isDict && isEvenSwap(gap) && gap.after.every((index) => newLabel(index).startsWith(SCALAR));
@@ -183,6 +181,14 @@ function matchInOrder(gap: Gap, oldLabel: Labeller, newLabel: Labeller, pairs: P
     ? gap.after.filter((index, order) => newLabel(index) !== oldLabel(gap.before[order])).length
     : Infinity;
   if (differing <= 2 * (gap.after.length - matched.length)) return [gap];
-  for (const pair of matched) pairs.push(pair);
+  const rest: Gap[] = [];
+  let last: Pair = { before: gap.before[0] - 1, after: gap.after[0] - 1 };
+  const end: Pair = { before: last.before + gap.before.length + 1, after: last.after + gap.after.length + 1 };
+  for (const pair of [...matched, end]) {
+    if (pair.before > last.before + 1 || pair.after > last.after + 1)
+      rest.push({ before: range(last.before + 1, pair.before), after: range(last.after + 1, pair.after) });
+    if (pair !== end) pairs.push(pair);
+    last = pair;
+  }
   return rest;
 }

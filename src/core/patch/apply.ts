@@ -1,11 +1,11 @@
-import { counted, type Problem } from "../problem";
+import type { Problem } from "../problem";
 import { inlineJson } from "../readable/format";
 import { findChild, fromJson } from "../readable/from-json";
 import type { Json } from "../readable/json";
-import { EditSite, pointerOf, segmentFor, WILDCARD } from "../readable/place";
+import { EditSite, pointerOf, WILDCARD } from "../readable/place";
 import { typicalValue } from "../readable/siblings";
 import { knownType } from "../readable/tags";
-import { entryName, preview, toJson } from "../readable/to-json";
+import { preview, toJson } from "../readable/to-json";
 import { sameValue } from "../value/equal";
 import type { Scope } from "../value/rules";
 import { accepts, type Type } from "../value/type";
@@ -13,14 +13,15 @@ import { type Container, isContainer, type Value, withEntries } from "../value/v
 import { addChild, removeAllChildren, removeChild } from "./children";
 import { convert } from "./convert";
 import { type Operation, wildcardsIn } from "./operation";
-import { type Located, locate, MissingPath, missingChild, type Path, valueAt } from "./path";
+import { type Located, locate, MissingPath, missingChild, type Path, startsWith } from "./path";
+import { filled, fillings } from "./wildcards";
 
 export interface PatchOptions {
   /** Takes values exactly as written instead of keeping the types that they replace: all, or those that do not fit. */
   retype?: boolean | "misfits";
   /** Notes a value that is refused and goes on, to find every problem. The resulting tree is then of no use. */
   keepGoing?: boolean;
-  /** A missing source is skipped, a move onto an existing key fails, and whatever is dropped is reported. */
+  /** A missing source is skipped, and a move onto an existing key fails. */
   migration?: boolean;
 }
 
@@ -39,7 +40,7 @@ export function applyPatch(
   const notes: Problem[] = [];
   const patcher = new Patcher(options);
   const site = new EditSite(scope, notes, { keepsGoing: options.keepGoing ?? false });
-  return { root: operations.reduce((value, operation) => patcher.apply(value, operation, site), root), notes };
+  return { root: patcher.applyAll(root, operations, site), notes };
 }
 
 type Change = (value: Value, site: EditSite, parent?: Type) => Value;
@@ -47,14 +48,34 @@ type Transfer = Extract<Operation, { from: Path }>;
 /** Makes the value for a place, given its container, the value it replaces and a sibling. */
 type Maker = (site: EditSite, parent?: Type, old?: Value, like?: Value) => Value;
 
+interface Update {
+  path: Path;
+  change: Change;
+}
+
+/** Fewer changes are quicker one by one than in a pass over a whole container. */
+const MANY = 200;
+
 class Patcher {
   constructor(private readonly options: PatchOptions) {}
 
-  apply(root: Value, operation: Operation, site: EditSite): Value {
+  applyAll(root: Value, operations: readonly Operation[], site: EditSite): Value {
+    let value = root;
+    const replacements: Update[] = [];
+    for (const operation of operations) {
+      const { path } = operation;
+      if (operation.op === "replace" && wildcardsIn(path) === 0)
+        replacements.push({ path, change: this.replacing(operation.value) });
+      else value = this.apply(this.updateEach(value, replacements.splice(0), site), operation, site);
+    }
+    return this.updateEach(value, replacements, site);
+  }
+
+  private apply(root: Value, operation: Operation, site: EditSite): Value {
     const { path } = operation;
     switch (operation.op) {
       case "replace":
-        return this.update(root, path, site, (old, at, parent) => this.typed(operation.value)(at, parent, old));
+        return this.update(root, path, site, this.replacing(operation.value));
       case "convert":
         return this.update(root, path, site, (old, at, parent) =>
           convert(old, knownType(operation.to, at), parent, at),
@@ -69,7 +90,7 @@ class Patcher {
           true,
         );
       case "remove":
-        return this.remove(root, path, site, true);
+        return this.remove(root, path, site);
       case "add":
       case "default":
         return this.put(root, path, site, this.typed(operation.value), {
@@ -77,7 +98,7 @@ class Patcher {
           existing: operation.op === "add" ? "replace" : "keep",
         });
       default: {
-        // Working inside each match of the shared start keeps a wildcard over a million items linear.
+        // Working inside each match of the shared start spares listing a million paths.
         const shared = sharedLength(operation.from, path);
         const inner = { ...operation, from: operation.from.slice(shared), path: path.slice(shared) };
         return this.update(root, path.slice(0, shared), site, (value, at) => this.transferAll(value, inner, at));
@@ -105,6 +126,29 @@ class Patcher {
     return changed === child ? value : withEntries(value, value.entries.withValue(index, changed));
   }
 
+  /** Like `update` for each in turn, but copies a container once however many of its children change. */
+  private updateEach(value: Value, updates: Update[], site: EditSite, strict = false, parent?: Type): Value {
+    const alone = (before: Value, { path, change }: Update): Value =>
+      this.update(before, path, site, change, parent, strict);
+    if (updates.length < MANY || !isContainer(value) || updates.some(({ path }) => path.length === 0))
+      return updates.reduce(alone, value);
+    const byChild = new Map<number, Update[]>();
+    for (const update of updates) {
+      const index = findChild(value, update.path[0], site);
+      const inner = { ...update, path: update.path.slice(1) };
+      if (index === undefined) alone(value, update);
+      else if (!byChild.get(index)?.push(inner)) byChild.set(index, [inner]);
+    }
+    const entries = value.entries.mapValues((child, index) =>
+      this.updateEach(child, byChild.get(index) ?? [], site.child(value, index), strict, value.type),
+    );
+    return withEntries(value, entries);
+  }
+
+  private replacing(json: Json): Change {
+    return (old, at, parent) => this.typed(json)(at, parent, old);
+  }
+
   private skip(unchanged: Value, missing: MissingPath, site: EditSite, strict = false): Value {
     if (strict || !this.options.migration) throw missing;
     site.note("Skipped, since the save has no such value.", "info");
@@ -114,33 +158,17 @@ class Patcher {
   private typed(json: Json): Maker {
     return (site, parent, old, like) => {
       const { retype } = this.options;
-      const value = fromJson(
-        json,
-        { parent, old, like, retype: retype === true, retypeMisfits: retype === "misfits" },
-        site,
-      );
-      if (this.options.migration && old && isContainer(old)) {
-        const lost = old.entries.length - (isContainer(value) ? value.entries.length : 0);
-        if (lost > 0) site.note(`Dropped ${counted(lost, "entry", "entries")} of ${preview(old)}.`);
-      }
-      return value;
+      return fromJson(json, { parent, old, like, retype: retype === true, retypeMisfits: retype === "misfits" }, site);
     };
   }
 
-  private remove(root: Value, path: Path, site: EditSite, isLoss: boolean): Value {
+  private remove(root: Value, path: Path, site: EditSite): Value {
     const name = path.at(-1) ?? site.refuse("the whole save cannot be removed", "Name a path inside it");
-    const report = (value: Value, at: EditSite): void => {
-      if (isLoss && this.options.migration) at.note(`Dropped ${preview(value)}.`);
-    };
     return this.update(root, path.slice(0, -1), site, (parent, at) => {
-      if (isContainer(parent) && name === WILDCARD) {
-        if (parent.entries.length) report(parent, at);
-        return removeAllChildren(parent, at);
-      }
+      if (isContainer(parent) && name === WILDCARD) return removeAllChildren(parent, at);
       const index = isContainer(parent) ? findChild(parent, name, at) : undefined;
       if (!isContainer(parent) || index === undefined)
         return this.skip(parent, missingChild(parent, name, at), at.named(name));
-      report(parent.entries.valueAt(index), at.child(parent, index));
       return removeChild(parent, index, at);
     });
   }
@@ -159,21 +187,25 @@ class Patcher {
       return how.existing === "keep" ? old : make(at, parent, old);
     };
     if (name === undefined || name === WILDCARD) return this.update(root, path, site, overwrite);
+    // Skipping a missing destination would leave out a value that the new version expects.
+    const strict = how.strict ?? wildcardsIn(path) === 0;
     const addTo: Change = (parent, at) => {
-      if (!isContainer(parent)) throw missingChild(parent, name, at);
+      if (!isContainer(parent)) return this.skip(parent, missingChild(parent, name, at), at.named(name), strict);
       const inserts = parent.kind === "list" && !parent.type.fields && how.existing !== "keep";
       if (!inserts && findChild(parent, name, at) !== undefined) return this.update(parent, [name], at, overwrite);
       // A migration states its values as the game's code would, so they borrow no type.
       const like = this.options.migration ? undefined : typicalValue(parent.entries);
       return addChild(parent, { ...how, name, value: (child) => make(child, parent.type, undefined, like) }, at);
     };
-    // Skipping a missing destination would leave out a value that the new version expects.
-    return this.update(root, path.slice(0, -1), site, addTo, undefined, how.strict ?? wildcardsIn(path) === 0);
+    return this.update(root, path.slice(0, -1), site, addTo, undefined, strict);
   }
 
   private transferAll(root: Value, transfer: Transfer, site: EditSite): Value {
-    const pairs = [...pairsOf(root, transfer.from, transfer.path)];
-    // Taking items out of a list renumbers those after them, so all are read first and removed from the back.
+    const pairs = Array.from(fillings(root, transfer.from), (names) => ({
+      from: filled(transfer.from, names),
+      path: filled(transfer.path, names),
+    }));
+    // Taking items out of a list renumbers those after them, so all are read first.
     const found = pairs.flatMap((pair) => {
       try {
         return [{ ...pair, source: locate(root, pair.from, site) }];
@@ -188,19 +220,61 @@ class Patcher {
       }
     });
     const moves = transfer.op === "move";
-    let value = root;
-    if (moves) for (const { source } of found.toReversed()) value = this.remove(value, source.path, site, false);
-    for (const { from, path, source } of found) {
-      if (moves && transfer.before === undefined && pointerOf(from) === pointerOf(path)) return root;
-      value = this.put(value, path, site, (at, parent) => carry(source, parent, at), {
-        before: transfer.before,
+    const staysPut = moves && transfer.before === undefined && pointerOf(transfer.from) === pointerOf(transfer.path);
+    if (staysPut) return root;
+    const removals = byParent(moves ? found : [], ({ source }) => source.path).map(([path, group]): Update => {
+      // Only a wildcard takes several from one container, and then it takes all.
+      const name = group.length > 1 ? WILDCARD : (group[0].source.path.at(-1) as string);
+      return { path, change: (parent, at) => this.remove(parent, [name], at) };
+    });
+    const arrivals = byParent(found, ({ path }) => path).map(
+      ([path, group]): Update => ({ path, change: (parent, at) => this.arrive(parent, group, transfer, at) }),
+    );
+    return this.updateEach(this.updateEach(root, removals, site), arrivals, site, true);
+  }
+
+  private arrive(
+    parent: Value,
+    group: { path: Path; source: Located }[],
+    { op, before }: Transfer,
+    site: EditSite,
+  ): Value {
+    const existing = op === "move" && this.options.migration ? "refuse" : "replace";
+    const putOne = (into: Value, { path, source }: (typeof group)[number], name = path.slice(-1)): Value =>
+      this.put(into, name, site, (at, type) => carry(source, type, at), {
+        before,
         keyType: source.key?.kind === "text" ? source.key.type : undefined,
-        existing: moves && this.options.migration ? "refuse" : "replace",
+        existing,
         strict: true,
       });
-    }
-    return value;
+    const areAllNew =
+      group.length >= MANY &&
+      isContainer(parent) &&
+      before === undefined &&
+      group.every(({ path }, order) => {
+        const name = path[path.length - 1];
+        return parent.kind === "list" ? name === String(order) : findChild(parent, name, site) === undefined;
+      });
+    if (!areAllNew) return group.reduce((into, each) => putOne(into, each), parent);
+    // Each is tried on the container as it was, whose keys are indexed already.
+    const { entries } = parent;
+    const position = parent.kind === "list" ? 0 : entries.length;
+    const added = group.map((each) =>
+      (putOne(parent, each, parent.kind === "list" ? ["0"] : undefined) as Container).entries.at(position),
+    );
+    return withEntries(parent, entries.splice(position, 0, added));
   }
+}
+
+/** `items` under the path of the container that each is in. */
+function byParent<Item>(items: Item[], pathOf: (item: Item) => Path): [Path, Item[]][] {
+  const groups: [Path, Item[]][] = [];
+  for (const item of items) {
+    const [path, last] = [pathOf(item).slice(0, -1), groups.at(-1)];
+    if (last && startsWith(path, last[0])) last[1].push(item);
+    else groups.push([path, [item]]);
+  }
+  return groups;
 }
 
 /** A value that is moved or copied keeps its bytes, unless its new place has other rules. */
@@ -229,18 +303,4 @@ function sharedLength(a: Path, b: Path): number {
   let length = 0;
   while (length < Math.min(a.length, b.length) - 1 && a[length] === b[length]) length++;
   return length;
-}
-
-/** Fills the wildcards of `from` with every match, and those of `path` with the same names in order. */
-function* pairsOf(root: Value, from: Path, path: Path): Generator<{ from: Path; path: Path }> {
-  const star = from.indexOf(WILDCARD);
-  const container = star < 0 ? undefined : valueAt(root, from.slice(0, star));
-  if (!container || !isContainer(container)) {
-    yield { from, path };
-    return;
-  }
-  for (let index = 0; index < container.entries.length; index++) {
-    const name = segmentFor(entryName(container, index));
-    yield* pairsOf(root, from.with(star, name), path.with(path.indexOf(WILDCARD), name));
-  }
 }

@@ -2,14 +2,14 @@ import { Place } from "../readable/place";
 import { sameSource, sameValue } from "../value/equal";
 import { haveSameKeys } from "../value/keys";
 import { BYTES } from "../value/type";
-import { type Container, type Entry, isContainer, type Value } from "../value/value";
+import { type Container, isContainer, type Value } from "../value/value";
 import { type Alignment, alignEntries } from "./align";
 
 /** One difference between two versions of a save. `parent` is the container as it is afterwards. */
 export type Change = { place: Place; parent?: Container } & (
   | { kind: "replaced"; before: Value; after: Value }
   | { kind: "added"; after: Value }
-  | { kind: "removed"; before: Value; entry: Entry; index: number }
+  | { kind: "removed"; before: Value; from: Container; index: number }
   | { kind: "reordered"; before: Container; after: Container }
 );
 
@@ -51,8 +51,8 @@ export function* changesBetween(
     yield { kind: "added", place: place.child(after, index), parent: after, after: after.entries.valueAt(index) };
   }
   for (const index of removed) {
-    const entry = before.entries.at(index);
-    yield { kind: "removed", place: place.child(before, index), parent: after, before: entry.value, entry, index };
+    const value = before.entries.valueAt(index);
+    yield { kind: "removed", place: place.child(before, index), parent: after, before: value, from: before, index };
   }
   if (pairs.some(({ moved }) => moved)) yield { kind: "reordered", place, parent, before, after };
 }

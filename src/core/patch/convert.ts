@@ -2,9 +2,9 @@ import { fromJson } from "../readable/from-json";
 import { type Json, listOf } from "../readable/json";
 import type { EditSite } from "../readable/place";
 import { contentOf, keyName, preview, tagged, toJson } from "../readable/to-json";
-import { JSON_NUMBER, sameDecimal, shortestFloat } from "../value/number";
+import { JSON_NUMBER, sameDecimal } from "../value/number";
 import { aType, type Type } from "../value/type";
-import { type Container, isContainer, type Value } from "../value/value";
+import { type Container, float32Value, floatValue, isContainer, type Value } from "../value/value";
 
 /** `value` as another type, if nothing is lost by that. */
 export function convert(value: Value, type: Type, parent: Type | undefined, site: EditSite): Value {
@@ -47,7 +47,10 @@ function scalarAs(value: Value, type: Type): Json | undefined {
     case "float": {
       if (value.kind === "bool") return { number: value.value ? "1" : "0" };
       if (value.kind === "float") return contentOf(value);
-      const exact = value.kind !== "int" || type.kind === "int" || sameDecimal(text, shortestFloat(Number(text)));
+      const exact =
+        value.kind !== "int" ||
+        type.kind === "int" ||
+        sameDecimal(text, (type.float32 ? float32Value : floatValue)(Number(text)).text);
       return exact && JSON_NUMBER.test(text) ? { number: text } : undefined;
     }
     default:

@@ -1,6 +1,5 @@
 import { attempt, SaveError } from "../problem";
-import { inlineJson } from "../readable/format";
-import { type Json, listOf, type Member } from "../readable/json";
+import { isJsonArray, isJsonObject, type Json, listOf, type Member } from "../readable/json";
 import { Place, pointerOf, segmentFor } from "../readable/place";
 import { contentOf, entryName, tagged, toJson } from "../readable/to-json";
 import { sameSource, sameValue } from "../value/equal";
@@ -13,6 +12,12 @@ import { alignmentOf, haveSameShape } from "./changes";
 import { END } from "./children";
 import type { Operation } from "./operation";
 
+/** Trying out a longer patch would take much longer than making it. */
+export const MAX_TRIED = 2000;
+
+const mayBorrow = (operation: Operation): boolean =>
+  operation.op !== "replace" || isJsonArray(operation.value) || isJsonObject(operation.value);
+
 /** The patch that turns `before` into `after`, leaving out the places that `isIgnored`. */
 export function makePatch(
   before: Value,
@@ -21,7 +26,9 @@ export function makePatch(
   isIgnored: (place: Place, value: Value) => boolean,
 ): Operation[] {
   const plain = new PatchMaker(isIgnored, false).between(before, after);
+  if (plain.every((operation) => !mayBorrow(operation))) return plain;
   const explicit = new PatchMaker(isIgnored, true).between(before, after);
+  if (explicit.length > MAX_TRIED) return explicit;
   // New values borrow the types of their siblings. Tags prevent that, but are written only where it matters.
   const [fromPlain, fromExplicit] = [plain, explicit].map((patch) =>
     attempt(() => applyPatch(before, scope, patch).root),
@@ -154,18 +161,3 @@ interface Arrival {
 }
 
 const hasRepeats = (value: Value): boolean => value.kind === "dict" && keyIndex(value.entries).shadowed.size > 0;
-
-/** The text of a patch file, an operation to a line. */
-export function formatPatch(operations: readonly Operation[]): string {
-  const lines = operations.map((operation) => {
-    const members: [string, Json | undefined][] = [
-      ["op", operation.op],
-      ["from", "from" in operation ? pointerOf(operation.from) : undefined],
-      ["path", pointerOf(operation.path)],
-      ["value", "value" in operation ? operation.value : undefined],
-      ["before", "before" in operation ? operation.before : undefined],
-    ];
-    return `  ${inlineJson({ members: members.filter((member): member is [string, Json] => member[1] !== undefined) })}`;
-  });
-  return lines.length ? `[\n${lines.join(",\n")}\n]\n` : "[]\n";
-}

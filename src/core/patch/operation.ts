@@ -1,6 +1,8 @@
 import { UsageError } from "../problem";
+import { inlineJson } from "../readable/format";
+import type { Member } from "../readable/json";
 import { isJsonArray, isJsonObject, type Json, listOf, memberOf } from "../readable/json";
-import { WILDCARD } from "../readable/place";
+import { pointerOf, WILDCARD } from "../readable/place";
 import { nearest } from "../suggest";
 import { type Path, parsePath, startsWith } from "./path";
 
@@ -71,4 +73,23 @@ function parseOperation(json: Json, label: string): Operation {
         `Use ${nearest(op, OPERATION_NAMES) ?? OPERATION_NAMES.join(", ")}`,
       );
   }
+}
+
+/** An operation as a patch file spells it. */
+export function membersOf(operation: Operation): Member[] {
+  const members: [string, Json | undefined][] = [
+    ["op", operation.op],
+    ["from", "from" in operation ? pointerOf(operation.from) : undefined],
+    ["path", pointerOf(operation.path)],
+    ["value", "value" in operation ? operation.value : undefined],
+    ["to", "to" in operation ? operation.to : undefined],
+    ["before", "before" in operation ? operation.before : undefined],
+  ];
+  return members.filter((member): member is [string, Json] => member[1] !== undefined);
+}
+
+/** The text of a patch file, an operation to a line. */
+export function formatPatch(operations: readonly Operation[]): string {
+  const lines = operations.map((operation) => `  ${inlineJson({ members: membersOf(operation) })}`);
+  return lines.length ? `[\n${lines.join(",\n")}\n]\n` : "[]\n";
 }

@@ -12,8 +12,18 @@ export function revertChange(root: Value, change: Change): Value {
   const entries =
     change.kind === "added"
       ? parent.entries.splice(findChild(parent, change.place.segment, lookupSite()) as number, 1)
-      : parent.entries.splice(Math.min(change.index, parent.entries.length), 0, [change.entry]);
+      : parent.entries.splice(placeOfRemoved(change.from, change.index, parent), 0, [
+          change.from.entries.at(change.index),
+        ]);
   return replacedAt(root, path.slice(0, -1), withEntries(parent, entries));
+}
+
+/** Where the entry that `before` has at `index` belongs among those that `after` has. */
+function placeOfRemoved(before: Container, index: number, after: Container): number {
+  const { removed, added } = alignmentOf(before, after);
+  let place = index - removed.filter((other) => other < index).length;
+  for (const other of added) if (other < place) place++;
+  return Math.min(place, after.entries.length);
 }
 
 function inOldOrder(before: Container, after: Container): Container {

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { extname, parse } from "node:path/posix";
 import picomatch from "picomatch/posix";
 import type { Profile, ProfileEntry } from "./format";
@@ -9,7 +10,7 @@ export const PROJECT_FILES = { godot: "project.godot", unity: "ProjectSettings/P
 
 const BACKUP_ENDING = /\.([1-9]|bak|tmp)$/i;
 /** What we put in the name of a file that is made from a save. */
-const VERSION_MARK = /\.(v\d+([._]\d+)*|v-[\w-]+|salvaged)(?=(\.[^./]+)?$)/i;
+const VERSION_MARK = /\.(v\d+([._]\d+)*|v-[\w-]+|salvaged)(?=(\.[^./\\]+)?$)/i;
 const SAVE_NAME = /(\.(sav|save|es3|rpgsave|rmmzsave)|(^|\/)(slot_\d+|save)\.json|(save|slot)[^/]*\.(dat|bin))$/i;
 
 export const isBackup = (path: string): boolean => BACKUP_ENDING.test(path);
@@ -38,7 +39,21 @@ export function looksLikeSave(path: string): boolean {
   return SAVE_NAME.test(originalName(slashed(path)));
 }
 
-const slashed = (path: string): string => path.replaceAll("\\", "/");
+export const slashed = (path: string): string => path.replaceAll("\\", "/");
+
+/** On Windows, the same file has many spellings. */
+export const isSamePath = (a: string, b: string): boolean => relative(a, b) === "";
+
+/** The digits of a name, but not those of an extension such as `.es3`. */
+export const SLOT_NUMBER = /(?<!\.\w*)\d+/g;
+
+export const slotNumberIn = (name: string): string | undefined => originalName(name).match(SLOT_NUMBER)?.[0];
+
+/** The pattern for a save's name and, unless it is `exact`, for the other slots too. */
+export function globFor(name: string, exact = false): string {
+  const escaped = originalName(name).replace(/[[\]{}()!*?]/g, "\\$&");
+  return exact ? escaped : escaped.replace(SLOT_NUMBER, "*");
+}
 
 /** Saves live outside the repository, so a pattern with a slash matches the end of the path. */
 export function anchored(pattern: string): string {
@@ -51,6 +66,12 @@ export function backupName(path: string, pattern: string): string {
   return path.slice(0, -base.length) + pattern.replace(/\{(name|stem)\}/, (_, part) => (part === "name" ? base : name));
 }
 
+/** Those that `glob` spells out: two for `*.{sav,dat}`, and none for `slot.*`. */
+function extensionsOf(glob: string): string[] {
+  const [, listed] = /^\.\{(.*)\}$/.exec(extname(glob)) ?? [];
+  return (listed?.split(",").map((each) => `.${each}`) ?? [extname(glob)]).filter((each) => !/[*?[]/.test(each));
+}
+
 /** The saves of which `path` could be a backup under the names that `entry` gives. */
 function namedBackupOf(path: string, { files, backups }: ProfileEntry): string[] {
   const { base } = parse(slashed(path));
@@ -58,7 +79,7 @@ function namedBackupOf(path: string, { files, backups }: ProfileEntry): string[]
     const [before, part, after] = pattern.split(/\{(name|stem)\}/);
     if (base.length <= before.length + after.length || !base.startsWith(before) || !base.endsWith(after)) return [];
     const save = path.slice(0, -base.length) + base.slice(before.length, base.length - after.length);
-    return part === "name" ? [save] : files.map((glob) => save + extname(glob));
+    return part === "name" ? [save] : files.flatMap(extensionsOf).map((extension) => save + extension);
   });
 }
 

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import type * as z from "zod";
 import { parsePatch } from "../patch/operation";
-import { attempt, SaveError, UsageError } from "../problem";
+import { about, attempt, SaveError, UsageError } from "../problem";
 import { parseJson, typedText } from "../readable/parse";
 import type { Profile, ProfileEntry } from "./format";
 import { profileSchema } from "./schema";
@@ -10,14 +10,12 @@ import type { Migration } from "./versions";
 
 /** Reads a savewright.json. Every complaint names its line. */
 export function parseProfile(bytes: Uint8Array, file: string): Profile {
-  try {
+  return about(file, () => {
     const reader = new ProfileReader(typedText(bytes));
     const saves = reader.read();
     if (reader.errors.length) throw reader.errors[0];
     return { file, saves };
-  } catch (error) {
-    throw error instanceof SaveError ? error.inFile(file) : error;
-  }
+  });
 }
 
 /** What a profile says, even while its steps do not join up yet. */
@@ -31,12 +29,14 @@ export function parseUnfinishedProfile(text: string, file: string): Profile {
 export function profileErrors(text: string, exists: (file: string) => boolean): SaveError[] {
   const reader = attempt(() => new ProfileReader(text));
   if (reader instanceof SaveError) return [reader];
-  for (const [index, { checksum, migrations = [], archive = [] }] of reader.read().entries()) {
+  for (const [index, { checksum, model, registry, migrations = [], archive = [] }] of reader.read().entries()) {
     const check = (file: string | undefined, ...path: JSONPath): void => {
       if (file !== undefined && !exists(file))
         reader.complain(["saves", index, ...path], `there is no ${file}`, "A path starts at the profile's folder");
     };
     check(checksum?.script, "checksum", "script");
+    check(registry?.initial, "registry", "initial");
+    check(model?.file, "model", "file");
     for (const [order, step] of migrations.entries())
       if ("script" in step) check(step.script, "migrations", order, "script");
     for (const [order, path] of archive.entries()) check(path, "archive", order);

@@ -44,7 +44,7 @@ const embedded: z.ZodType<EmbeddedStructure> = z.strictObject({
   },
 });
 
-export const entrySchema = z.strictObject({
+const entrySchema = z.strictObject({
   files: z
     .array(z.string().min(1))
     .min(1)

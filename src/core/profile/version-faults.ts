@@ -5,15 +5,15 @@ import { typeNamed } from "../value/type";
 import { compareVersions, isOrdered, latestVersion, stepFrom, type Version, type Versioning } from "./versions";
 
 /** Something wrong at `path` within a profile's entry. */
-export type Fault = [path: JSONPath, reason: string, remedy: string];
+type EntryFault = [path: JSONPath, reason: string, remedy: string];
 
 /** What the schema cannot say about versions, steps and assertions. */
-export function versionFaults(entry: Versioning): Fault[] {
+export function versionFaults(entry: Versioning): EntryFault[] {
   const unplaced = [...unplacedVersions(entry)];
   return [...(unplaced.length ? unplaced : chainFaults(entry)), ...stepFaults(entry), ...assertionFaults(entry)];
 }
 
-function* unplacedVersions({ version = {}, migrations = [] }: Versioning): Generator<Fault> {
+function* unplacedVersions({ version = {}, migrations = [] }: Versioning): Generator<EntryFault> {
   const { order } = version;
   const named: [JSONPath, Version | undefined][] = [
     [["version", "default"], version.default],
@@ -34,7 +34,7 @@ function* unplacedVersions({ version = {}, migrations = [] }: Versioning): Gener
   }
 }
 
-function* chainFaults(entry: Versioning): Generator<Fault> {
+function* chainFaults(entry: Versioning): Generator<EntryFault> {
   const last = latestVersion(entry) as Version;
   const compare = (a: Version, b: Version): number => compareVersions(a, b, entry.version?.order);
   for (const [index, step] of (entry.migrations ?? []).entries()) {
@@ -53,7 +53,7 @@ function* chainFaults(entry: Versioning): Generator<Fault> {
   }
 }
 
-function* stepFaults({ migrations = [], afterMigration }: Versioning): Generator<Fault> {
+function* stepFaults({ migrations = [], afterMigration }: Versioning): Generator<EntryFault> {
   for (const [index, step] of migrations.entries()) {
     if (["patch", "script", "command"].filter((kind) => kind in step).length !== 1) {
       yield [["migrations", index], 'a step has exactly one of "patch", "script" and "command"', "Give it one"];
@@ -62,12 +62,12 @@ function* stepFaults({ migrations = [], afterMigration }: Versioning): Generator
   if (afterMigration?.load) yield* withoutInput(afterMigration.load, ["afterMigration", "load"]);
 }
 
-function* withoutInput(command: readonly string[], path: JSONPath): Generator<Fault> {
+function* withoutInput(command: readonly string[], path: JSONPath): Generator<EntryFault> {
   if (!command.slice(1).some((argument) => argument.includes("{in}")))
     yield [path, "the command is not given the save", 'Make each argument an item of the list, with "{in}" as one'];
 }
 
-function* assertionFaults({ afterMigration }: Versioning): Generator<Fault> {
+function* assertionFaults({ afterMigration }: Versioning): Generator<EntryFault> {
   for (const [index, { path, type, equalsOld }] of (afterMigration?.assert ?? []).entries()) {
     const at = (key: string): JSONPath => ["afterMigration", "assert", index, key];
     if (type !== undefined && type !== "number" && !typeNamed(type))

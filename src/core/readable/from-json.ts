@@ -67,7 +67,7 @@ export interface Target {
 
 /** How the note of a changed type starts. */
 export const TYPE_CHANGE = "This changes the type";
-const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
+export const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
 /** Turns readable JSON into a value that the save can hold, or refuses with the reason. */
 export function fromJson(json: Json, target: Target, site: EditSite): Value {
@@ -146,7 +146,13 @@ function buildContent(json: Json, type: Type, target: Target, site: EditSite): V
   const shape: Shape = {
     old: sameShape(target.old),
     like: target.retype ? undefined : sameShape(target.like),
-    child: { ...target, parent: type, old: undefined, like: undefined, depth: (target.depth ?? 0) + 1 },
+    child: {
+      ...target,
+      parent: sameShape(target.old)?.type ?? type,
+      old: undefined,
+      like: undefined,
+      depth: (target.depth ?? 0) + 1,
+    },
   };
   const { old } = shape;
   let entries: (Entry | number)[];

@@ -57,7 +57,13 @@ export class EditSite implements Site {
     /** Shared by all the sites of one edit. */
     private readonly mode = { keepsGoing: false },
     readonly place: Place = Place.ROOT,
+    /** Where the rules in force begin. */
+    private readonly top: Place = Place.ROOT,
   ) {}
+
+  get segments(): string[] {
+    return this.place.segments.slice(this.top.segments.length);
+  }
 
   get rules(): Rules {
     return this.scope.rules;
@@ -73,7 +79,8 @@ export class EditSite implements Site {
 
   private descend(place: Place): EditSite {
     const { inner, rules } = this.scope;
-    return new EditSite(inner ? (inner.get(place.segment) ?? { rules }) : this.scope, this.notes, this.mode, place);
+    const scope = inner ? (inner.get(place.segment) ?? { rules }) : this.scope;
+    return new EditSite(scope, this.notes, this.mode, place, scope.rules === rules ? this.top : place);
   }
 
   refuse(reason: string, remedy: string): never {

@@ -1,6 +1,8 @@
+import { shorten } from "../problem";
 import { looksWhole, nonFiniteNamed, sameDecimal, wholeText, withPoint } from "../value/number";
 import type { Site } from "../value/rules";
-import { ARRAY, aType, BOOL, BYTES, DICTIONARY, FLOAT, INT, NULL, STRING, type Type } from "../value/type";
+import { ARRAY, aType, BOOL, BYTES, DICTIONARY, FLOAT, INT, isInRange, NULL, STRING, type Type } from "../value/type";
+import type { FloatValue } from "../value/value";
 import {
   boolValue,
   float32Value,
@@ -23,8 +25,9 @@ export function writtenType(json: Json): Type {
   return isJsonArray(json) ? ARRAY : DICTIONARY;
 }
 
-export function checkRange(value: IntValue, { range }: Type, site: Site): IntValue {
-  if (range && (BigInt(value.text) < range.min || BigInt(value.text) > range.max)) {
+export function checkRange(value: IntValue, type: Type, site: Site): IntValue {
+  const { range } = type;
+  if (range && !isInRange(value.text, type)) {
     site.refuse(`${value.text} does not fit ${range.label}`, `Use a number from ${range.min} to ${range.max}`);
   }
   return value;
@@ -73,4 +76,11 @@ export function couldBe(json: Json, type: Type): boolean {
   if (type.kind === "int") return isJsonNumber(json) && wholeText(json.number) !== undefined;
   if (type.kind === "float") return isJsonNumber(json);
   return writtenType(json).kind === type.kind || (type === BYTES && typeof json === "string");
+}
+
+/** A float that is not finite, under its own name, though it may have been typed in digits. */
+export function overflowed({ value, text }: FloatValue, site: Site): FloatValue {
+  const named = floatValue(value);
+  if (named.text !== text) site.note(`${shorten(text)} is too large for a float; it will load as ${named.text}.`);
+  return named;
 }

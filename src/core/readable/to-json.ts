@@ -23,7 +23,7 @@ export function toJson(value: Value, slot?: Type): Json {
   return needsTag(value, slot) ? tagged(value.type, content) : content;
 }
 
-function needsTag({ kind, type }: Value, slot: Type | undefined): boolean {
+export function needsTag({ kind, type }: Value, slot: Type | undefined): boolean {
   if (kind === "opaque") return true;
   if (slot && !slot.className) return slot.name !== type.name;
   if (kind === "null") return false;

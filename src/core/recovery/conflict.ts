@@ -27,6 +27,7 @@ export function ruleOn(copies: [Copy, Copy], names: [string, string]): Ruling {
       warnings: [...doubts, ...against(keep)],
     };
   }
+  if (isFirstDamaged) return { reason: "The game can load neither.", warnings: [...against(undefined), ...doubts] };
   const rule = leads.find(({ ahead }) => ahead.isRule);
   if (rule) {
     const reason = `Keep ${names[rule.side]}: it is ahead by ${describeLead(rule)}.`;

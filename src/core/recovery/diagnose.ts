@@ -1,5 +1,5 @@
 import { utf16Text } from "../document/diagnose";
-import { withModules } from "../layers/on-demand";
+import { withModules } from "../on-demand";
 import { attempt, Damage, describePosition, type Position, SaveError } from "../problem";
 import { type Examined, examine, unreadable } from "../save/open";
 import { checkValues, type Report, reportOn } from "../save/report";

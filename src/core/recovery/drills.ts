@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Sidecar } from "../checksum/slot";
 import { withVersion } from "../migration/migrate";
 import { replacedAt } from "../patch/path";
 import { attempt, SaveError } from "../problem";
@@ -19,6 +20,7 @@ export interface Drill {
   name: string;
   description: string;
   files: Map<string, Buffer>;
+  sidecar?: Sidecar;
   /** The file that a sound game loads; null if it must load none. */
   loads: string | null;
   should: string;
@@ -35,6 +37,8 @@ export interface DrillOptions {
 interface Setting {
   description: string;
   main?: Buffer;
+  /** Holds the digest of `main`, if that was signed and its digest is kept beside it. */
+  sidecar?: Sidecar;
   firstBackup?: Buffer;
   leftover?: Buffer;
   /** Known from how it was made, since without a current version the files alone do not show it. */
@@ -56,11 +60,17 @@ export async function drillsFor(
       skipped[drill] = setting;
       continue;
     }
-    const { description, main, firstBackup, leftover, outcome } = setting;
+    const { description, main, firstBackup, leftover, outcome, sidecar = save.seal.sidecar } = setting;
     const files = new Map(backups.map((backup, index) => [backup, (index === 0 && firstBackup) || save.bytes]));
     if (main) files.set(name, main);
     if (leftover) files.set(`${name}.tmp`, leftover);
-    drills.push({ name: drill, description, files, ...(outcome ?? (await outcomeOf(save, name, backups, files))) });
+    drills.push({
+      name: drill,
+      description,
+      files,
+      sidecar,
+      ...(outcome ?? (await outcomeOf(save, name, backups, files))),
+    });
   }
   return { drills, skipped };
 }
@@ -99,6 +109,7 @@ function settingsFor(
       ? {
           description: "The save is from an earlier version.",
           main: older.bytes,
+          sidecar: older.seal.sidecar,
           outcome: { loads: name, should: `Load ${name}, and migrate it.` },
         }
       : "No older save was given.",
@@ -152,6 +163,7 @@ function tooNew(save: Save): Setting | string {
   return {
     description: `The save is signed, at version ${nextAfter(current)}.`,
     main: draft.save.bytes,
+    sidecar: draft.save.seal.sidecar,
     outcome: { loads: null, should },
   };
 }

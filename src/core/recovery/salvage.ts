@@ -1,6 +1,6 @@
-import { withModules } from "../layers/on-demand";
 import { migrate, withVersion } from "../migration/migrate";
 import type { Project } from "../migration/steps";
+import { withModules } from "../on-demand";
 import { type Path, parsePath, valueAt } from "../patch/path";
 import { attempt, counted, type Problem, SaveError, shorten } from "../problem";
 import { currentVersion } from "../profile/versions";

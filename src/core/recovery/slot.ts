@@ -90,6 +90,7 @@ function fallback(
 function aboutLeftover(leftover: Copy, loaded: Copy | undefined): string {
   const name = nameOf(leftover);
   if (leftover.health === "damaged") return `${name} is a save that was never finished. The game does not read it.`;
+  if (leftover.health === "locked") return `${name} cannot be checked without the key. The game does not read it.`;
   // A game writes it after the others, so it is the newest unless its content says otherwise.
   const [lead] = loaded ? leadsBetween(leftover.progress, loaded.progress) : [];
   if (lead?.side === 1) return `${name} is left from an earlier save. The game does not read it.`;

@@ -10,6 +10,14 @@ const MAX_PROBLEMS = 10;
 /** A player's home folder, in a zip's names or a save's own text, with slashes that JSON may have doubled. */
 const HOME = /(\b[a-z]:)?[\\/]*\b(Users|home|Documents and Settings)[\\/]+[^\\/"]+(?=[\\/"]|$)/gi;
 
+/** A line may start with a path into the save, in which `home` is only a key. One of its keys may name a folder. */
+function withoutHomes(line: string, own: string): string {
+  const [, start, path = "", rest] = /^(\s*(?:\w+: )?)(\/.*?(?=: ))?(.*)$/s.exec(line) as string[];
+  const clean = (text: string): string => (own.length > 1 ? text.replaceAll(own, "~") : text).replace(HOME, "~");
+  const cleanKey = (key: string): string => clean(key.replaceAll("~1", "/")).replaceAll("/", "~1");
+  return start + path.split("/").map(cleanKey).join("/") + clean(rest);
+}
+
 /** What is known about one file, a line for each thing. */
 function linesAbout({ report, summary, differences }: Copy): string[] {
   const { checksum, game, problems } = report;
@@ -32,12 +40,13 @@ export function headlineOf({ file, state, report: { format, version }, size }: C
 }
 
 /** Markdown for a ticket. Everything that comes from a save is inside a code block, so none of it is markup. */
-export function ticketFor(slots: { slot: Slot; name: string }[], secrets: string[]): string {
+export function ticketFor(slots: { slot: Slot; name: string }[], secrets: string[], home: string): string {
   const clean = (line: string): string =>
     printable(
-      secrets
-        .reduce((rest, secret) => (secret.length > 1 ? rest.replaceAll(secret, "…") : rest), line)
-        .replace(HOME, "~"),
+      withoutHomes(
+        secrets.reduce((rest, secret) => (secret.length > 1 ? rest.replaceAll(secret, "…") : rest), line),
+        home,
+      ),
     );
   const isWell = ({ findings, copies }: Slot): boolean =>
     !findings.length && copies.every(({ health }) => health === "intact");

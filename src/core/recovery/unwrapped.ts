@@ -3,6 +3,7 @@ import { unwrap } from "../layers";
 import { unwrapMarkedText } from "../layers/byte-order-mark";
 import type { LayerContext, Unwrapped } from "../layers/layer";
 import { builtIn } from "../profile/detect";
+import type { Format } from "../profile/format";
 import { peel } from "../profile/peel";
 import type { OpenOptions } from "../save/save";
 import { SYNTAXES } from "../syntax";
@@ -17,7 +18,7 @@ export interface Inside {
 }
 
 /** What the profile says about a save's structure. */
-export function statedIn({ entry }: OpenOptions): Partial<Structure> {
+export function statedIn({ entry }: OpenOptions): Partial<Format> {
   return { ...builtIn(entry?.extends ?? ""), ...entry };
 }
 

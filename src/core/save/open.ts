@@ -1,6 +1,6 @@
 import { KeyError } from "../layers/layer";
-import { withModules } from "../layers/on-demand";
 import { MAX_BYTES, tooLarge } from "../limits";
+import { withModules } from "../on-demand";
 import { attempt, Damage, SaveError } from "../problem";
 import { detect } from "../profile/detect";
 import type { Format } from "../profile/format";

@@ -41,7 +41,7 @@ export function unmetExpectations({ root, format }: Save): Problem[] {
     const found = value ? (value.flaw ? "unreadable" : aType(value.type)) : "missing";
     problems.push({
       severity: "error",
-      message: `The game needs a ${wanted.replace("?", "")} here, but it is ${found}. Correct it, or restore a backup.`,
+      message: `The game needs ${wanted === "Array" ? "an" : "a"} ${wanted.replace("?", "")} here, but it is ${found}. Correct it, or restore a backup.`,
       path,
     });
   }

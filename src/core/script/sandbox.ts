@@ -1,5 +1,5 @@
 import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
-import { onDemand } from "../layers/on-demand";
+import { onDemand } from "../on-demand";
 import { SaveError, shorten } from "../problem";
 
 export interface Script {
@@ -27,8 +27,6 @@ export interface ScriptCall {
   secrets?: (string | undefined)[];
   limits?: Partial<Limits>;
 }
-
-export class ScriptError extends SaveError {}
 
 const LIMITS: Limits = { milliseconds: 5000, bytes: 256 * 1024 * 1024 };
 const STACK_BYTES = 256 * 1024;
@@ -62,7 +60,7 @@ export function runScript(script: Script, call: ScriptCall): string {
   };
   const fail = (thrown: QuickJSHandle): never => {
     context.runtime.setMemoryLimit(-1);
-    throw new ScriptError(`the script ${script.file} ${explain(thrown.consume(context.dump))}`, "Correct the script");
+    throw new SaveError(`the script ${script.file} ${explain(thrown.consume(context.dump))}`, "Correct the script");
   };
   const settle = (handle: QuickJSHandle): QuickJSHandle => {
     const jobs = context.runtime.executePendingJobs();

@@ -19,6 +19,8 @@ export interface Style {
   comma: string;
 }
 
+export const COMPACT: Style = { newline: "", indent: "", colon: ":", comma: "," };
+
 /** Writes a tree as text: untouched values and the space between them are copied, and only the rest is spelled. */
 export class TextWriter {
   readonly output = new Output();

@@ -49,7 +49,7 @@ export function sameValue(a: Value, b: Value, anyOrder = false): boolean {
   }
 }
 
-export function sameEntry(a: Entry, b: Entry, anyOrder = false): boolean {
+function sameEntry(a: Entry, b: Entry, anyOrder = false): boolean {
   return (!a.key || !b.key || sameValue(a.key, b.key)) && sameValue(a.value, b.value, anyOrder);
 }
 

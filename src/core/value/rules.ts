@@ -2,16 +2,10 @@ import type { Severity } from "../problem";
 import type { Type } from "./type";
 import type { Value } from "./value";
 
-/** The way from the top of a save to one value. */
-export interface Trail {
-  readonly parent?: Trail;
-  readonly segment: string;
-  readonly segments: string[];
-}
-
 /** Where a new value is going. Both calls add the path. */
 export interface Site {
-  readonly place: Trail;
+  /** From the top of its own document, which may be inside a string of another. */
+  readonly segments: string[];
   refuse(reason: string, remedy: string): never;
   /** Tells the user that the value will be stored differently from how it was typed. */
   note(message: string, severity?: Severity): void;

@@ -144,6 +144,10 @@ export function accepts(slot: Type | undefined, type: Type): boolean {
   return slot.base === type.base || (slot.className !== undefined && (type === NULL || type.reference === true));
 }
 
+/** The class or script that a value of `type` is, or that it demands. */
+export const classIn = (type: Type): string | undefined =>
+  type.className ?? type.item?.className ?? type.key?.className;
+
 /** Whether the whole number that `digits` spell is one that `type` can hold. */
 export function isInRange(digits: string, { range }: Type): boolean {
   return !range || (BigInt(digits) >= range.min && BigInt(digits) <= range.max);

@@ -7,6 +7,7 @@ import { answered, nameOf } from "../messages";
 import type { Services } from "../services";
 import { isOnDisk, sibling } from "../uris";
 import { historyItems, sideOfVersion } from "./history";
+import { chooseFile } from "./target";
 
 interface Choice extends vscode.QuickPickItem {
   side?(): Promise<Side>;
@@ -43,10 +44,7 @@ export async function pickOther(services: Services, uri: vscode.Uri, title: stri
     ...(isInGit ? [{ label: "Git HEAD", side: () => sideFor(services, head, `${name} (HEAD)`) }] : []),
     {
       label: "Another file…",
-      async side() {
-        const [other] = await answered(vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.file(folder) }));
-        return sideFor(services, other);
-      },
+      side: async () => sideFor(services, await chooseFile(title, vscode.Uri.file(folder))),
     },
     heading("backups and migrated copies"),
     ...copies.map(fileChoice),

@@ -12,9 +12,9 @@ import { compareTwo, compareWith, compareWithHead } from "./compare";
 import { restoreFromHistory } from "./history";
 import { migrationCommands } from "./migrate";
 import { openProfile, setUpGame } from "./profile";
-import { activeUri, chosenUri, givenUri } from "./target";
+import { activeSave, chosenSave, chosenUri, givenUri } from "./target";
 
-/** Commands about the selected row, which the webview carries out. */
+/** Commands that the webview carries out. */
 const ROW_COMMANDS: Record<string, RowAction> = {
   editValue: "edit",
   addEntry: "add",
@@ -58,8 +58,8 @@ export function registerCommands(services: Services, editor: SaveEditor, files: 
     hideVolatile: () => comparisons.setHiding(true),
     showVolatile: () => comparisons.setHiding(false),
     restoreFromHistory: async (uri) => restoreFromHistory(services, await chosenUri(uri)),
-    setUp: async (uri) => setUpGame(services, await chosenUri(uri)),
-    openProfile: () => openProfile(activeUri()),
+    setUp: async (uri) => setUpGame(services, await chosenSave(uri)),
+    openProfile: () => openProfile(activeSave()),
     manageKeys: () => saves.keyRing.manage(),
     allowTextEditing: (uri) => files.allowEditing(uri as vscode.Uri),
   };

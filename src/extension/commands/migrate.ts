@@ -22,7 +22,7 @@ export async function migrate(services: Services, uri: vscode.Uri, goal?: Goal, 
   const source = await savedSource(services, uri);
   try {
     await runJob(async (remote, slowly) => {
-      const title = plain(`Migrating ${name}`);
+      const title = `Migrating ${name}`;
       let route = await slowly(title, remote.planMigration(source, goal ?? "latest"));
       if (!route.stops.length) {
         const message = `${name} is at version ${route.from}, so there is nothing to migrate.`;

@@ -1,14 +1,12 @@
-import { join } from "node:path";
 import * as vscode from "vscode";
-import { originalName, PROFILE_NAME } from "../../core/profile/names";
-import { workspacePaths } from "../keys";
+import { globFor, PROFILE_NAME } from "../../core/profile/names";
 import { inform, nameOf } from "../messages";
-import { profileFor, projectFolder } from "../project";
+import { profileFor, profilePath, projectFolder, workspacePaths } from "../project";
 import type { Services } from "../services";
 import { runJob } from "../workers";
 
 function starterProfile(save: vscode.Uri | undefined): string {
-  const pattern = save ? originalName(nameOf(save)).replace(/\d+/g, "*") : "slot_*.json";
+  const pattern = save ? globFor(nameOf(save)) : "slot_*.json";
   return `{
   "saves": [
     {
@@ -26,15 +24,14 @@ function starterProfile(save: vscode.Uri | undefined): string {
 
 /** Opens the workspace's profile, first writing a starter if there is none. */
 export async function openProfile(save: vscode.Uri | undefined): Promise<void> {
-  const existing = profileFor(save);
-  const uri = vscode.Uri.file(existing ?? join(projectFolder(save), PROFILE_NAME));
-  if (!existing) await vscode.workspace.fs.writeFile(uri, Buffer.from(starterProfile(save)));
+  const uri = vscode.Uri.file(profilePath(save));
+  if (!profileFor(save)) await vscode.workspace.fs.writeFile(uri, Buffer.from(starterProfile(save)));
   await vscode.window.showTextDocument(uri);
 }
 
 /** Learns the game's format, checksum, version and classes from a good save and the workspace, and shows the profile that says so. */
 export async function setUpGame({ saves }: Services, uri: vscode.Uri): Promise<void> {
-  const profileFile = profileFor(uri) ?? join(projectFolder(uri), PROFILE_NAME);
+  const profileFile = profilePath(uri);
   const { save, release } = saves.lease(uri);
   try {
     await save.ready;

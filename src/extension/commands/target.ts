@@ -1,11 +1,18 @@
 import * as vscode from "vscode";
 import { answered } from "../messages";
-import { parseTextUri, TEXT_SCHEME } from "../uris";
+import { parseTextUri, TEXT_SCHEME, VIEW_TYPE } from "../uris";
 
-/** The save that the active tab shows, in whatever editor. */
-export function activeUri(): vscode.Uri | undefined {
-  const { uri } = (vscode.window.tabGroups.activeTabGroup.activeTab?.input ?? {}) as { uri?: vscode.Uri };
-  return uri?.scheme === TEXT_SCHEME ? parseTextUri(uri).save : uri;
+function activeInput(): { uri?: vscode.Uri; viewType?: string } {
+  const { uri, viewType } = (vscode.window.tabGroups.activeTabGroup.activeTab?.input ?? {}) as ReturnType<
+    typeof activeInput
+  >;
+  return uri?.scheme === TEXT_SCHEME ? { uri: parseTextUri(uri).save, viewType: VIEW_TYPE } : { uri, viewType };
+}
+
+/** The save that the active tab shows in one of our own views. */
+export function activeSave(): vscode.Uri | undefined {
+  const { uri, viewType } = activeInput();
+  return viewType === VIEW_TYPE ? uri : undefined;
 }
 
 /** A menu passes a URI, or in Source Control and the Saves view something that has one; the palette passes nothing. */
@@ -16,7 +23,12 @@ export function givenUri(argument: unknown): vscode.Uri | undefined {
 }
 
 export async function chosenUri(argument: unknown): Promise<vscode.Uri> {
-  return givenUri(argument) ?? activeUri() ?? chooseFile("Choose a Save");
+  return givenUri(argument) ?? activeInput().uri ?? chooseFile("Choose a Save");
+}
+
+/** Like `chosenUri`, for a command that writes a profile, and so must not take any open file for a save. */
+export async function chosenSave(argument: unknown): Promise<vscode.Uri> {
+  return givenUri(argument) ?? activeSave() ?? chooseFile("Choose a Save");
 }
 
 export async function chooseFile(title: string, near?: vscode.Uri): Promise<vscode.Uri> {

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { detailsOf } from "../../core/migration/reports";
 import { PROFILE_NAME } from "../../core/profile/names";
 import { printable } from "../../core/readable/format";
+import { isZip } from "../../disk/zip";
 import { messageOf, showFailure } from "../messages";
 import { profileFor } from "../project";
 import type { Services } from "../services";
@@ -24,24 +25,12 @@ export class ArchiveTests {
 
   constructor(private readonly services: Services) {}
 
-  register(): vscode.Disposable[] {
-    const watcher = vscode.workspace.createFileSystemWatcher(`**/${PROFILE_NAME}`);
-    const update = (): void => this.update();
-    update();
-    return [
-      watcher,
-      watcher.onDidCreate(update),
-      watcher.onDidChange(update),
-      watcher.onDidDelete(update),
-      vscode.workspace.onDidChangeWorkspaceFolders(update),
-      { dispose: () => this.controller?.dispose() },
-    ];
+  dispose(): void {
+    this.controller?.dispose();
   }
 
   /** A workspace without a profile gets no Testing view from us, and no file is read until that view asks. */
-  private update(): void {
-    const hasProfile = profileFor(undefined) !== undefined;
-    void vscode.commands.executeCommand("setContext", "savewright.hasProfile", hasProfile);
+  update(hasProfile: boolean): void {
     if (this.isShown) void this.discover();
     if (this.controller || !hasProfile) return;
     this.controller = vscode.tests.createTestController("savewright.archive", "Save migrations");
@@ -67,7 +56,7 @@ export class ArchiveTests {
     try {
       return (await runJob((remote) => remote.listArchives(profileFile))).map(({ path, saves }) => {
         const archive = controller.createTestItem(path, label(relative(dirname(profileFile), path) || basename(path)));
-        const uriOf = (file: string): vscode.Uri => vscode.Uri.file(/\.zip$/i.test(path) ? path : file);
+        const uriOf = (file: string): vscode.Uri => vscode.Uri.file(isZip(path) ? path : file);
         archive.children.replace(
           saves.map(({ file, within }) =>
             controller.createTestItem(file, label(within ?? basename(file)), uriOf(file)),

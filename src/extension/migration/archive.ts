@@ -2,6 +2,7 @@ import { basename, dirname, join, relative } from "node:path";
 import * as vscode from "vscode";
 import type { Outcome } from "../../core/migration/outcome";
 import { archiveReport } from "../../core/migration/reports";
+import { isZip } from "../../disk/zip";
 import { chosenArchive } from "../commands/target";
 import { answered, plain } from "../messages";
 import { profileFor } from "../project";
@@ -31,7 +32,7 @@ export async function migrateArchive(services: Services, given: unknown): Promis
       options: { output: { folder } },
       result: `The results are in ${folder}.`,
     },
-    ...(/\.zip$/i.test(path)
+    ...(isZip(path)
       ? []
       : [
           {

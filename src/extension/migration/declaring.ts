@@ -1,17 +1,15 @@
-import { join } from "node:path";
 import * as vscode from "vscode";
-import { PROFILE_NAME } from "../../core/profile/names";
 import type { Source } from "../../session/source";
-import { chosenUri } from "../commands/target";
-import { answered, inform, nameOf } from "../messages";
-import { profileFor, projectFolder, sourceFor } from "../project";
+import { chooseFile, chosenSave } from "../commands/target";
+import { inform, nameOf } from "../messages";
+import { profileFor, profilePath, sourceFor } from "../project";
 import type { Services } from "../services";
 import { runJob } from "../workers";
 
 /** Puts a step from `old` into the profile's editor, unsaved, for review. It is empty unless there is a `recent` save. */
 export async function declareStep({ saves }: Services, old: vscode.Uri, recent?: vscode.Uri): Promise<void> {
   const existing = profileFor(old);
-  const uri = vscode.Uri.file(existing ?? join(projectFolder(old), PROFILE_NAME));
+  const uri = vscode.Uri.file(profilePath(old));
   const before = existing ? (await vscode.workspace.openTextDocument(uri)).getText() : "";
   const keys = await saves.keyRing.all();
   const sources: [Source, Source?] = [await sourceFor(old, keys), recent && (await sourceFor(recent, keys))];
@@ -37,8 +35,7 @@ export async function declareStep({ saves }: Services, old: vscode.Uri, recent?:
 /** Takes two saves from the Explorer, or asks for a newer one than the active save. */
 export async function draftMigration(services: Services, clicked: unknown, selected: unknown): Promise<void> {
   if (Array.isArray(selected) && selected.length === 2) return declareStep(services, selected[0], selected[1]);
-  const old = await chosenUri(clicked);
+  const old = await chosenSave(clicked);
   const title = `Choose a Save from a Later Version than ${nameOf(old)}`;
-  const [recent] = await answered(vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.joinPath(old, "..") }));
-  return declareStep(services, old, recent);
+  return declareStep(services, old, await chooseFile(title, vscode.Uri.joinPath(old, "..")));
 }

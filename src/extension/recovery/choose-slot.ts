@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from "node:path";
 import * as vscode from "vscode";
-import { originalName } from "../../core/profile/names";
+import { isSamePath, originalName, SLOT_NUMBER, slashed, slotNumberIn } from "../../core/profile/names";
 import { printable } from "../../core/readable/format";
 import { answered } from "../messages";
 import type { Library, Shelf } from "../saves-view/library";
@@ -11,7 +11,7 @@ interface Choice extends vscode.QuickPickItem {
   folder?: string;
 }
 
-const family = (file: string): string => basename(file).replace(/\d+/g, "#");
+const family = (file: string): string => basename(file).replace(SLOT_NUMBER, "#");
 
 /** Asks for a slot of the local game for the save `source`. */
 export async function chooseGameSlot(library: Library, source: string, title: string): Promise<string> {
@@ -35,7 +35,7 @@ export async function chooseGameSlot(library: Library, source: string, title: st
     ];
   });
   return ask(
-    choices.filter(({ file }) => file !== source),
+    choices.filter(({ file }) => file === undefined || !isSamePath(file, source)),
     title,
     name,
   );
@@ -50,17 +50,17 @@ export async function chooseOtherSlot(library: Library, source: string, title: s
   const numbered = (number: number): string =>
     join(
       folder,
-      name.replace(/\d+/, (digits) => String(number).padStart(digits.length, "0")),
+      name.replace(new RegExp(SLOT_NUMBER.source), (digits) => String(number).padStart(digits.length, "0")),
     );
-  let free = Number(/\d+/.exec(name)?.[0]);
-  while (taken.includes(numbered(free))) free++;
+  let free = Number(slotNumberIn(name));
+  while (!Number.isNaN(free) && taken.includes(numbered(free))) free++;
   const files = [...(Number.isNaN(free) ? [] : [numbered(free)]), ...taken].filter((file) => file !== source);
   return ask(choicesAmong(library, folder, folder, files, taken), title, name);
 }
 
 function choicesAmong(library: Library, root: string, folder: string, files: string[], taken: string[]): Choice[] {
   const slots = [...new Set(files)].map((file) => ({
-    label: printable(relative(root, file).replaceAll("\\", "/")),
+    label: printable(slashed(relative(root, file))),
     description: taken.includes(file)
       ? printable(`replaces ${library.slot(file)?.copies[0]?.summary || "the save there"}`)
       : "new",

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { chooseFile, chosenUri, givenUri } from "../commands/target";
 import { nameOf, plain, showFailure } from "../messages";
 import type { Services } from "../services";
-import { asFile } from "../uris";
+import { asFile, isOnDisk } from "../uris";
 import { runJob } from "../workers";
 import { restoreCopy } from "./recover";
 
@@ -28,7 +28,8 @@ export async function resolveConflict(services: Services, clicked: unknown, sele
   }));
 
   const loser = keep === undefined ? undefined : uris[1 - keep];
-  const actions = keep !== undefined && loser?.scheme === "file" ? [plain(`Replace ${names[1 - keep]}`)] : [];
+  const actions =
+    keep !== undefined && loser?.scheme === "file" && isOnDisk(uris[keep]) ? [plain(`Replace ${names[1 - keep]}`)] : [];
   const show =
     warnings.length || keep === undefined ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
   show(plain([reason, ...warnings].join(" ")), ...actions).then((answer) =>

@@ -3,10 +3,11 @@ import * as vscode from "vscode";
 import { printable } from "../../core/readable/format";
 import { chooseFile } from "../commands/target";
 import { allowCommands } from "../consent";
-import { workspacePaths } from "../keys";
 import { answered, nameOf } from "../messages";
+import { workspacePaths } from "../project";
 import { reports } from "../reports";
 import type { Services } from "../services";
+import { requireOnDisk } from "../uris";
 import { runJob, stoppable } from "../workers";
 
 const TITLE = "Write Drills";
@@ -14,6 +15,7 @@ const SEED = 1;
 
 /** Writes the failures that a game must survive, and runs the game on them if the profile says how. */
 export async function writeDrills({ saves, context }: Services, uri: vscode.Uri): Promise<void> {
+  requireOnDisk(uri);
   const choices = [
     { label: "This Save Alone" },
     { label: "With an Older Save…", description: "Adds the too-old drill", hasOlder: true },

@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Offers } from "../../disk/install";
 import { allowCommands } from "../consent";
-import { workspacePaths } from "../keys";
 import { answered, confirm, nameOf, plain, showFailure } from "../messages";
+import { workspacePaths } from "../project";
 import type { Services } from "../services";
-import { isOnDisk, openInEditor } from "../uris";
+import { openInEditor, requireOnDisk } from "../uris";
 import { runJob, stoppable } from "../workers";
 import { chooseGameSlot, chooseOtherSlot } from "./choose-slot";
 
@@ -31,11 +31,11 @@ async function copyTo(
   isForeign: boolean,
 ): Promise<void> {
   const target = vscode.Uri.file(file);
-  if (!isOnDisk(uri)) throw new Error("Only a file on disk or in a bug report can be installed. Use Save As first.");
+  requireOnDisk(uri);
   for (const each of [uri, target]) saves.checkSaved(each);
   const source = await saves.sourceOf(uri);
   await runJob(async (remote, slowly) => {
-    const offers = await slowly(plain(title), remote.planInstallation(source, file));
+    const offers = await slowly(title, remote.planInstallation(source, file));
     const chosen = isForeign ? await chooseOptions(offers, title) : [];
     const asksForKey = chosen.includes("resign") && offers.resign === "ask";
     const key = asksForKey
@@ -47,7 +47,7 @@ async function copyTo(
       resign: chosen.includes("resign") ? { key: key?.secret } : undefined,
       withCompanions: chosen.includes("companions"),
     };
-    const concerns = await stoppable(plain(title), remote.prepareInstallation(choices, isForeign, allowed), remote);
+    const concerns = await stoppable(title, remote.prepareInstallation(choices, isForeign, allowed), remote);
     if (concerns.length) await confirm(`${title} as ${basename(file)}?`, concerns, isForeign ? "Install" : "Duplicate");
     await remote.commitInstallation();
     if (key) await saves.keyRing.remember(key);

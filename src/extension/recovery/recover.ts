@@ -3,18 +3,19 @@ import * as vscode from "vscode";
 import type { Location } from "../../disk/survey";
 import { confirm, inform, nameOf } from "../messages";
 import type { Services } from "../services";
-import { REPORT_SCHEME, sibling } from "../uris";
+import { BUG_REPORT_SCHEME, requireOnDisk, sibling } from "../uris";
 import { runJob } from "../workers";
 import { installIntoGame } from "./install";
 
 /** Restores the newest intact copy in the slot of `uri`. A bug report cannot be written, so there it is installed instead. */
 export async function recover(services: Services, uri: vscode.Uri): Promise<void> {
+  requireOnDisk(uri);
   const source = await services.saves.sourceOf(uri);
   const { main, best, findings } = await runJob((remote, slowly) =>
     slowly("Checking the backups", remote.planRecovery(source)),
   );
   if (!best) return inform([`${basename(main)} is intact.`, ...findings].join(" "));
-  if (uri.scheme === REPORT_SCHEME) return installIntoGame(services, sibling(uri, best));
+  if (uri.scheme === BUG_REPORT_SCHEME) return installIntoGame(services, sibling(uri, best));
   await restoreCopy(services, vscode.Uri.file(best), vscode.Uri.file(main), findings);
 }
 

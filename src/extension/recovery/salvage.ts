@@ -2,19 +2,20 @@ import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { printable } from "../../core/readable/format";
 import type { SalvageSummary } from "../../session/recovery-jobs";
-import { workspacePaths } from "../keys";
 import { answered, confirm, nameOf, plain, showFailure } from "../messages";
+import { workspacePaths } from "../project";
 import type { Services } from "../services";
-import { openInEditor } from "../uris";
+import { openInEditor, requireOnDisk } from "../uris";
 import { runJob } from "../workers";
 import { installIntoGame } from "./install";
 
 /** Says what a cut save has lost, offers to fill that from an older copy, and writes the result as a new file. */
 export async function salvage(services: Services, uri: vscode.Uri): Promise<void> {
+  requireOnDisk(uri);
   const source = await services.saves.sourceOf(uri);
   const target = await runJob(async (remote, slowly) => {
     const prepare = (fills: boolean): Promise<SalvageSummary> =>
-      slowly(plain(`Salvaging ${nameOf(uri)}`), remote.prepareSalvage(source, fills));
+      slowly(`Salvaging ${nameOf(uri)}`, remote.prepareSalvage(source, fills));
     const filled = await prepare(true);
     const question = `Salvage ${basename(filled.source)}?`;
     if (!filled.older || !filled.available.length)

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isZip } from "../../disk/zip";
 import { compareTwo, sideFor } from "../commands/compare";
 import { restoreFromHistory, sideOfVersion } from "../commands/history";
 import { chosenArchive, chosenUri } from "../commands/target";
@@ -67,7 +68,7 @@ export function savesViewCommands(services: Services): Record<string, (first: un
 }
 
 async function reveal({ resourceUri, location }: Node): Promise<void> {
-  const uri = /\.zip$/i.test(location.path) ? vscode.Uri.file(location.path) : asFile(resourceUri);
+  const uri = isZip(location.path) ? vscode.Uri.file(location.path) : asFile(resourceUri);
   if (!vscode.env.remoteName) return run("revealFileInOS", uri);
   if (vscode.workspace.getWorkspaceFolder(uri)) return run("revealInExplorer", uri);
   await vscode.env.clipboard.writeText(uri.fsPath);

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, relative } from "node:path";
 import * as vscode from "vscode";
 import { counted } from "../../core/problem";
+import { slashed } from "../../core/profile/names";
 import { printable } from "../../core/readable/format";
 import { type Copy, type Health, INTACT } from "../../core/recovery/copy";
 import type { Slot } from "../../core/recovery/slot";
@@ -66,7 +67,7 @@ function slotItem(node: NodeOf<"slot">, slot: Slot | undefined, isRecorded: bool
   const loads = slot?.loads && slot.loads !== slot.main && `loads ${basename(slot.loads)}`;
   const isCut = slot?.copies.some(({ fault }) => fault === "cut");
   return {
-    label: printable(relative(location.path, files.main).replaceAll("\\", "/")),
+    label: printable(slashed(relative(location.path, files.main))),
     description: own ? describe(own, loads || (isRecorded && "recording")) : slot && joined("Missing", loads),
     tooltip: slot && lines(files.main, ...slot.findings, ...(own ? explain(own) : [])),
     iconPath: isRecorded ? icon("record", "bad") : slot ? iconOf(own, needsAttention) : icon("circle-large-outline"),
@@ -135,7 +136,7 @@ export function itemFor(node: Node, { library, recorder }: Services): vscode.Tre
       };
     default:
       return {
-        label: printable(relative(location.path, resourceUri.fsPath).replaceAll("\\", "/")),
+        label: printable(slashed(relative(location.path, resourceUri.fsPath))),
         iconPath: icon(node.kind === "settings" ? "gear" : "file"),
         contextValue: traits(node, "present"),
         command:

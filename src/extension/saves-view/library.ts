@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { PROJECT_FILES } from "../../core/profile/names";
+import { isSamePath, PROJECT_FILES } from "../../core/profile/names";
 import type { Slot } from "../../core/recovery/slot";
 import type { SlotFiles } from "../../disk/slots";
 import type { Listing, Location } from "../../disk/survey";
 import type { Access } from "../../session/source";
-import { type KeyRing, workspacePaths } from "../keys";
+import type { KeyRing } from "../keys";
 import { showFailure } from "../messages";
-import { profileFor } from "../project";
+import { profileFor, workspacePaths } from "../project";
 import { type Remote, startWorker } from "../workers";
 
 export interface Shelf extends Listing {
@@ -137,7 +137,7 @@ export class Library {
       const { locations, profileError } = await this.remote.findLocations(access, workspacePaths());
       this.profileError = profileError;
       const all = [...locations, ...this.stored()];
-      return all.filter(({ path }, index) => all.findIndex((other) => other.path === path) === index);
+      return all.filter(({ path }, index) => all.findIndex((other) => isSamePath(other.path, path)) === index);
     });
     return this.locations;
   }

@@ -4,7 +4,7 @@ import type { Slot } from "../../core/recovery/slot";
 import type { SlotFiles } from "../../disk/slots";
 import type { Location } from "../../disk/survey";
 import type { Moment } from "../../disk/timeline";
-import { REPORT_SCHEME } from "../uris";
+import { BUG_REPORT_SCHEME } from "../uris";
 
 /** A row of the Saves view. `resourceUri` is the file that a command on it is about. */
 export type Node = { location: Location; resourceUri: vscode.Uri } & (
@@ -18,7 +18,7 @@ export type Node = { location: Location; resourceUri: vscode.Uri } & (
 export type NodeOf<Kind extends Node["kind"]> = Node & { kind: Kind };
 
 export function uriIn({ origin }: Location, file: string): vscode.Uri {
-  return vscode.Uri.file(file).with({ scheme: origin === "report" ? REPORT_SCHEME : "file" });
+  return vscode.Uri.file(file).with({ scheme: origin === "report" ? BUG_REPORT_SCHEME : "file" });
 }
 
 export const isNode = (argument: unknown): argument is Node =>

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { REPORT_SCHEME } from "../uris";
+import { BUG_REPORT_SCHEME } from "../uris";
 import type { Library } from "./library";
 
 const readOnly = (): never => {
@@ -23,7 +23,7 @@ export function registerReportFiles(library: Library): vscode.Disposable {
     delete: readOnly,
     rename: readOnly,
   };
-  return vscode.workspace.registerFileSystemProvider(REPORT_SCHEME, provider, {
+  return vscode.workspace.registerFileSystemProvider(BUG_REPORT_SCHEME, provider, {
     isReadonly: true,
     isCaseSensitive: true,
   });

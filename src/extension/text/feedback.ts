@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import { printable } from "../../core/readable/format";
+import { LiveDiagnostics } from "../live-diagnostics";
 import { TEXT_SCHEME } from "../uris";
 import type { ReadableFiles } from "./file-system";
 
-const TYPING_PAUSE_MILLISECONDS = 250;
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,
   warning: vscode.DiagnosticSeverity.Warning,
@@ -13,24 +13,17 @@ const ICONS = { good: "pass", warning: "warning", bad: "error", neutral: "info" 
 
 /** What a text view says about itself: problems as you type, the checksum in the status bar, and why it is read-only. */
 export function registerFeedback(files: ReadableFiles): vscode.Disposable[] {
-  const diagnostics = vscode.languages.createDiagnosticCollection("Savewright");
   const statusItem = vscode.window.createStatusBarItem("savewright.checksum", vscode.StatusBarAlignment.Right, 200);
   statusItem.name = "Savewright Checksum";
   const lensChanges = new vscode.EventEmitter<void>();
-  const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
 
-  async function lint(document: vscode.TextDocument): Promise<void> {
-    const { version, uri } = document;
-    const { save, path } = files.viewOf(uri);
+  async function lint(document: vscode.TextDocument): Promise<vscode.Diagnostic[]> {
+    const { save, path } = files.viewOf(document.uri);
     const marks = await save.remote.lint(path, document.getText()).catch(() => []);
-    if (document.isClosed || document.version !== version) return;
-    diagnostics.set(
-      uri,
-      marks.map(({ start, end, message, severity }) => {
-        const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
-        return new vscode.Diagnostic(range, printable(message), SEVERITIES[severity]);
-      }),
-    );
+    return marks.map(({ start, end, message, severity }) => {
+      const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
+      return new vscode.Diagnostic(range, printable(message), SEVERITIES[severity]);
+    });
   }
 
   function showStatus(): void {
@@ -60,7 +53,7 @@ export function registerFeedback(files: ReadableFiles): vscode.Disposable[] {
   }
 
   return [
-    diagnostics,
+    ...new LiveDiagnostics("Savewright", ({ scheme }) => scheme === TEXT_SCHEME, lint).register(),
     statusItem,
     vscode.languages.registerCodeLensProvider(
       { scheme: TEXT_SCHEME },
@@ -70,15 +63,6 @@ export function registerFeedback(files: ReadableFiles): vscode.Disposable[] {
     files.onDidChangeFile(() => {
       showStatus();
       lensChanges.fire();
-    }),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => {
-      if (document.uri.scheme !== TEXT_SCHEME) return;
-      clearTimeout(timers.get(document));
-      timers.set(document, setTimeout(lint, TYPING_PAUSE_MILLISECONDS, document));
-    }),
-    vscode.workspace.onDidCloseTextDocument((document) => {
-      clearTimeout(timers.get(document));
-      if (timers.delete(document)) diagnostics.delete(document.uri);
     }),
   ];
 }

@@ -142,6 +142,8 @@ export class ReadableFiles implements vscode.FileSystemProvider {
     )
       return view.content;
     const text = await save.remote.readable(path).catch((error) => {
+      // No editor will open, so none will close and let go of the save.
+      if (!view.content && !save.dirtyText) this.release(uri);
       throw vscode.FileSystemError.Unavailable(`${save.name}, ${messageOf(error)}`);
     });
     const bytes = Buffer.from(text);
@@ -163,13 +165,17 @@ export class ReadableFiles implements vscode.FileSystemProvider {
   }
 
   private close(document: vscode.TextDocument): void {
-    const view = this.views.get(document.uri.toString());
-    if (!view) return;
+    if (!this.views.has(document.uri.toString())) return;
     this.noteDirty(document, false);
-    this.views.delete(document.uri.toString());
     if (!document.isDirty) void this.noteBase(document.uri, undefined);
-    view.subscription.dispose();
-    view.release();
+    this.release(document.uri);
+  }
+
+  private release(uri: vscode.Uri): void {
+    const view = this.views.get(uri.toString());
+    this.views.delete(uri.toString());
+    view?.subscription.dispose();
+    view?.release();
   }
 
   watch(): vscode.Disposable {

@@ -20,7 +20,7 @@ export class Tracing {
     private readonly unsorted: Answer["reads"],
     source: string,
   ) {
-    const spelled = source.replace(/\/\/.*|\/\*.*?\*\//g, "").match(/(?<![\w.[])\d+(?![\w.])|"[^"\n]*"|'[^'\n]*'/g);
+    const spelled = source.match(/\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|'[^'\n]*'|(?<![\w.[])-?\d+(?![\w.])/g);
     this.literals = new Set(spelled?.map((literal) => literal.replaceAll("'", '"')));
   }
 

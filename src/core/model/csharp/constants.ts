@@ -14,6 +14,7 @@ import { parseExpression } from "../rules/parse";
 import { typeText } from "../type-name";
 import { type Declared, isDeclared, type Project, type Scope } from "./project";
 import { childrenOf, field, type Node, nameOf, resultOf } from "./syntax";
+import { unqualified } from "./text";
 import { Body, isStatic } from "./variables";
 
 /** An expression, with what the names in it mean. */
@@ -98,9 +99,7 @@ export class Constants {
   }
 
   private evaluate(text: string, lookUp: LookUp): Operand {
-    const expression = parseExpression(
-      text.replace(/\bnameof\s*\([\w.]*?(\w+)\)/g, '"$1"').replace(/\b(System|UnityEngine)\./g, ""),
-    );
+    const expression = parseExpression(unqualified(text.replace(/\bnameof\s*\([\w.]*?(\w+)\)/g, '"$1"')));
     if (!expression || this.depth > MAX_DEPTH) return undecided();
     this.depth++;
     try {
@@ -120,6 +119,7 @@ export class Constants {
     if (context.locals?.has(name)) return undecided();
     const qualifier: Composite = {
       kind: "object",
+      isName: true,
       member: (member) => {
         const type = this.project.resolveText(name, context);
         const isEnum = isDeclared(type) && type.declaration.kind === "enum";

@@ -9,7 +9,7 @@ import { membersReachedBy, type Serialised, serialisedMembers } from "./layout";
 import { type Declared, isReference, type Resolved } from "./project";
 import { RuleMaker } from "./rules";
 import { argumentOf, attributesOf, field, modifiersOf, nameOf } from "./syntax";
-import { excerpt } from "./text";
+import { excerpt, hashOfCode } from "./text";
 import type { Body } from "./variables";
 
 /** The model that a class is being added to. */
@@ -23,7 +23,6 @@ export interface Describing {
 }
 
 const CALLBACKS = ["OnSerializing", "OnSerialized", "OnDeserializing", "OnDeserialized", "OnError"];
-const KNOWN_CONVERTERS: Partial<Record<string, string>> = { UnixDateTimeConverter: "long" };
 
 export class ClassDescriber {
   private readonly body: Body;
@@ -81,7 +80,14 @@ export class ClassDescriber {
   }
 
   private gap(at: string, kind: Gap["kind"], code: string): void {
-    this.model.addGap({ at, kind, source: excerpt(code), involves: this.reachedBy(code), rule: null });
+    this.model.addGap({
+      at,
+      kind,
+      source: excerpt(code),
+      hash: hashOfCode(code),
+      involves: this.reachedBy(code),
+      rule: null,
+    });
   }
 
   private member(member: Serialised): MemberEntry {
@@ -100,7 +106,8 @@ export class ClassDescriber {
     const isComputed = !!variable.getter?.body && !member.backing;
 
     let initial: Initial | undefined = this.constructed.values[name] ?? undefined;
-    if (custom) this.model.addGap({ at, kind: "converter", source: custom, rule: KNOWN_CONVERTERS[custom] ?? null });
+    const rule = custom === "UnixDateTimeConverter" ? typeText(type).replace(/\bDateTime(Offset)?\b/, "long") : null;
+    if (custom) this.model.addGap({ at, kind: "converter", source: custom, rule });
     if (custom || this.model.isConverted(type)) {
       const isNull = initial === undefined && (isReference(type) || type.name === "?");
       initial = isNull ? null : { $unknown: "what the converter writes" };

@@ -29,7 +29,7 @@ const EMPTY_BASES = ["EventArgs", "Attribute", "MarshalByRefObject"];
 /** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
 const MAX_NAME_LENGTH = 400;
 
-export const isUnityMaths = ({ declaration }: Resolved): boolean =>
+const isUnityMaths = ({ declaration }: Resolved): boolean =>
   declaration?.namespace === "UnityEngine" && declaration.kind === "struct";
 
 /** Collects the types that a root leads to. */

@@ -5,6 +5,7 @@ import type { Constants } from "./constants";
 import { memberFor, membersReachedBy, type Serialised } from "./layout";
 import type { Scope } from "./project";
 import { field, type Node, resultOf, statementsOf } from "./syntax";
+import { unqualified } from "./text";
 import type { Body } from "./variables";
 
 const MAX_INLINING = 8;
@@ -56,7 +57,7 @@ export class RuleMaker {
 
   private rule(code: string | undefined, scope: Scope, locals: string[], depth = 0): string | undefined {
     if (code === undefined || depth > MAX_INLINING) return undefined;
-    const tokens = tokensOf(withoutInterpolation(code).replace(/\b(this|System|UnityEngine)\./g, ""));
+    const tokens = tokensOf(unqualified(withoutInterpolation(code)));
     const known = [...locals, ...STATIC_CLASSES, ...tokens.filter((_, index) => tokens[index + 1] === "=>")];
     const parts: string[] = [];
     for (let index = 0; index < tokens.length; index++) {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 /** One C# file. `path` is relative to the game's project, with forward slashes. */
 export interface Source {
   readonly path: string;
@@ -10,11 +11,30 @@ export function withoutComments(text: string): string {
   return text.replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : match));
 }
 
+/** `code` without the prefixes that make no difference to what a name means. */
+export function unqualified(code: string): string {
+  return code.replace(/("(?:[^"\\]|\\.)*")|\b(?:this|System|UnityEngine)\./g, "$1");
+}
+
+const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex");
+
+/** Comments and layout do not count. The second part is of the strings, whose spaces do. */
+export function hashOfCode(code: string): string {
+  const bare = withoutComments(code);
+  const strings = bare.match(STRING_OR_COMMENT)?.join().replaceAll("\r", "") ?? "";
+  return digestOf(bare.replace(/\s+/g, "")).slice(0, 16) + digestOf(strings).slice(0, 8);
+}
+
 const EXCERPT_LENGTH = 160;
+/** Where such a string ends takes a parser to tell, so it is taken to reach the last quote. */
+const STRING_IN_INTERPOLATION = /(?:\$@?|@\$)"[^"]*\{[^"}]*".*"/s;
 
 /** Code on one line for the model file. Strings are left out, since one may be a key or a salt. */
 export function excerpt(code: string): string {
-  const line = code.replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : '"…"')).replace(/\s+/g, " ");
+  const line = code
+    .replace(STRING_IN_INTERPOLATION, '$$""')
+    .replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : '"…"'))
+    .replace(/\s+/g, " ");
   return line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH)}…` : line;
 }
 

@@ -18,26 +18,14 @@ function weightAt(root: Value, place: Place): number {
   return 1 + (origin && /[[{]/.test(String.fromCharCode(origin.bytes[origin.start])) ? origin.end - origin.start : 0);
 }
 
-/** How far the saves are from what the game would write with these settings. Zero if they are just that. */
-export function misfit(
-  file: ModelFile,
-  settings: Partial<Settings>,
-  roots: readonly Value[],
-  runtime: Runtime,
-): number {
-  const model = new Model({ ...file, settings });
-  let total = 0;
-  for (const root of roots) {
-    const result = reload({ model, runtime, keepsOffsets: true }, root);
-    if (!result.readable) {
-      total += UNREADABLE;
-      continue;
-    }
-    let count = 0;
-    for (const { place } of differences(root, result.value)) {
-      total += weightAt(root, place);
-      if (++count === DIFFERENCES_COUNTED) break;
-    }
+/** How far a save is from what the game would write with these settings. Zero if it is just that. */
+export function misfit(file: ModelFile, settings: Partial<Settings>, root: Value, runtime: Runtime): number {
+  const result = reload({ model: new Model({ ...file, settings }), runtime, keepsOffsets: true }, root);
+  if (!result.readable) return UNREADABLE;
+  let [total, count] = [0, 0];
+  for (const { place } of differences(root, result.value)) {
+    total += weightAt(root, place);
+    if (++count === DIFFERENCES_COUNTED) break;
   }
   return total;
 }

@@ -17,7 +17,7 @@ import {
 import { type Held, type Instance, type Items, isValue, keyOf, type Loading, newInstance, type Pairs } from "./held";
 import { Intact } from "./intact";
 import { populate } from "./members";
-import { classNamed, isAlwaysTyped, type Metadata, metadataOf, nameAt } from "./metadata";
+import { childNamed, classNamed, isAlwaysTyped, type Metadata, metadataOf, nameAt } from "./metadata";
 import { arrangeItems, arrangePairs } from "./order";
 import type { Run } from "./run";
 import { NULL_VALUE, readScalar } from "./scalars";
@@ -237,9 +237,7 @@ export class Loader implements Loading {
   private loadTagged(shape: TaggedShape, value: Container, place: Place): Held {
     const { run } = this;
     if (value.kind !== "dict") return this.misfit(shape, value, place);
-    const child = (name: string): Value | undefined =>
-      [...value.entries].findLast((_, index) => nameAt(value, index) === name)?.value;
-    const id = child(shape.type);
+    const id = childNamed(value, shape.type);
     const target = id?.kind === "text" ? shape.classes.get(id.text) : undefined;
     if (id?.kind !== "text" || !target) {
       const reason = id ? `the type id ${preview(id)} is not registered` : `${shape.type} is missing`;
@@ -247,7 +245,12 @@ export class Loader implements Loading {
     }
     const outside = run.throughJObject;
     run.throughJObject ||= shape.throughJObject;
-    const data = this.load(target, child(shape.data) ?? newContainer(DICTIONARY, []), place.named(shape.data), "none");
+    const data = this.load(
+      target,
+      childNamed(value, shape.data) ?? newContainer(DICTIONARY, []),
+      place.named(shape.data),
+      "none",
+    );
     run.throughJObject = outside;
     return { kind: "tagged", shape, id: id.text, data };
   }

@@ -1,4 +1,5 @@
-import { type Container, isContainer, type TextValue, type Value } from "../../value/value";
+import { positionOf } from "../../value/keys";
+import { type Container, isContainer, type TextValue, textValue, type Value } from "../../value/value";
 import type { Settings } from "../file";
 import { SCALARS } from "../library";
 import type { Model } from "../model";
@@ -89,4 +90,9 @@ export function typeNameOf(shape: Shape, run: Run): string | undefined {
     default:
       return undefined;
   }
+}
+
+export function childNamed(object: Value | undefined, name: string): Value | undefined {
+  const index = object?.kind === "dict" ? positionOf(object.entries, textValue(name)) : undefined;
+  return index === undefined ? undefined : (object as Container).entries.at(index).value;
 }

@@ -14,6 +14,7 @@ import {
   type Value,
 } from "../../value/value";
 import { INTEGERS, type IntegerName, isIntegerName } from "../library";
+import { integer } from "../rules/operand";
 import type { EnumShape, Runtime, ScalarShape } from "../shape";
 import {
   dateLike,
@@ -116,8 +117,7 @@ function readEnum(shape: EnumShape, value: Value): Value | undefined {
   const { min, max } = INTEGERS[shape.underlying];
   if (value.kind === "text" && (number < min || number > max)) return undefined;
   // Enum.ToObject cuts a number down to the enum's size.
-  const span = max - min + 1n;
-  return enumValue(shape, ((((number - min) % span) + span) % span) + min);
+  return enumValue(shape, integer(number, shape.underlying).value);
 }
 
 function convert({ name }: ScalarShape, value: Value, run: Run, place: Place): Value | undefined {

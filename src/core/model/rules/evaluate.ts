@@ -54,6 +54,8 @@ const staticClass = (target: Expression): string | undefined =>
 const isComposite = (operand: Operand): operand is Composite =>
   typeof operand === "object" && operand?.kind === "object";
 
+const known = (operand: Operand): Operand => (isComposite(operand) && operand.isName ? undecided() : operand);
+
 /** Calls `undecided` wherever C# would throw, or the result is not certain. */
 export function evaluate(expression: Expression, lookUp: LookUp): Operand {
   const of = (inner: Expression): Operand => evaluate(inner, lookUp);
@@ -69,9 +71,9 @@ export function evaluate(expression: Expression, lookUp: LookUp): Operand {
     case "binary": {
       const { operator, right } = expression;
       const left = of(expression.left);
-      if (operator === "??") return left ?? of(right);
+      if (operator === "??") return known(left) ?? of(right);
       if (operator === "&&" || operator === "||") return truth(left) === (operator === "||") ? left : truth(of(right));
-      return binary(operator, left, of(right));
+      return binary(operator, known(left), known(of(right)));
     }
     case "member": {
       const owner = staticClass(expression.target);
@@ -82,7 +84,7 @@ export function evaluate(expression: Expression, lookUp: LookUp): Operand {
     case "call": {
       const { target, name, args } = expression;
       const owner = staticClass(target);
-      return owner ? callStatic(owner, name, args.map(of)) : callOn(of(target), name, args[0], lookUp);
+      return owner ? callStatic(owner, name, args.map(of).map(known)) : callOn(of(target), name, args[0], lookUp);
     }
     default:
       return undecided();
@@ -90,7 +92,7 @@ export function evaluate(expression: Expression, lookUp: LookUp): Operand {
 }
 
 function memberOf(target: Operand, name: string): Operand {
-  if (name === "HasValue") return target !== null;
+  if (name === "HasValue") return known(target) !== null;
   if (typeof target === "string") return name === "Length" ? integer(BigInt(target.length)) : undecided();
   if (!isComposite(target)) return name === "Value" && target !== null ? target : undecided();
   const isCount = target.count !== undefined && (name === "Count" || name === "Length");

@@ -21,6 +21,8 @@ export interface Real {
 export interface Composite {
   kind: "object";
   member(name: string): Operand;
+  /** It is only a name that may lead to a constant, so nothing is known of its value. */
+  isName?: boolean;
   count?: number;
   items?(): Operand[];
 }

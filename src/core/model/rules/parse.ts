@@ -19,7 +19,7 @@ export const isName = (token: string): boolean => /^[\p{L}_]/u.test(token) && !/
 const LEVELS = ["??", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"].map((level) =>
   level.split(" "),
 );
-export const CASTS = ["sbyte", "byte", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"];
+const CASTS = ["sbyte", "byte", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"];
 const FUNCTIONS =
   /^(Min|Max|Abs|Clamp|Clamp01|Sqrt|Floor|Ceil|Ceiling|Round|(Floor|Ceil|Round)ToInt|IsNullOrEmpty|Count|Any|All|Sum|Contains|HasFlag)$/;
 const MAX_TOKENS = 2000;

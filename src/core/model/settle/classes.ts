@@ -4,10 +4,10 @@ import { preview } from "../../readable/to-json";
 import { nearest } from "../../suggest";
 import { sameValue } from "../../value/equal";
 import { type Container, type Entry, isContainer, type Value } from "../../value/value";
-import { metadataOf, nameAt } from "../newtonsoft/metadata";
+import { childNamed, metadataOf, nameAt } from "../newtonsoft/metadata";
 import { entryOf } from "../newtonsoft/write";
 import { type ClassShape, isFilledInPlace, type Member, memberNamed } from "../shape";
-import { changedEntries, childNamed, isWrittenAs, rebuilt, type Settling, type Versions, withoutIds } from "./versions";
+import { changedEntries, isWrittenAs, rebuilt, type Settling, type Versions, withoutIds } from "./versions";
 
 /** Puts new members in their declared position, and brings back the ones that the game would. */
 export function settleClass(

@@ -15,12 +15,12 @@ import {
 import { isIntegerName } from "../library";
 import { actualShape, slotOf } from "../navigate";
 import { keyOf } from "../newtonsoft/held";
-import { metadataOf, nameAt } from "../newtonsoft/metadata";
+import { childNamed, metadataOf, nameAt } from "../newtonsoft/metadata";
 import type { Run } from "../newtonsoft/run";
 import { entryOf } from "../newtonsoft/write";
 import type { ListShape, MapShape, PlainShape, Shape } from "../shape";
 import { settleClass } from "./classes";
-import { changedEntries, childNamed, isWrittenAs, rebuilt, type Settling, type Versions, withoutIds } from "./versions";
+import { changedEntries, isWrittenAs, rebuilt, type Settling, type Versions, withoutIds } from "./versions";
 
 /** Up to this many changes are cheaper one by one than in a pass over the container. */
 const FEW = 8;

@@ -3,7 +3,7 @@ import type { Place } from "../../readable/place";
 import { newContainer } from "../../value/entries";
 import { sameValue } from "../../value/equal";
 import { positionOf } from "../../value/keys";
-import { type Container, type Entry, isContainer, textValue, type Value, withEntries } from "../../value/value";
+import { type Container, type Entry, isContainer, type Value, withEntries } from "../../value/value";
 import { differences } from "../difference";
 import { metadataOf, nameAt } from "../newtonsoft/metadata";
 import type { Shape } from "../shape";
@@ -25,11 +25,6 @@ export interface Settling {
 }
 
 export const isWrittenAs = (stored: Value, written: Value): boolean => !!differences(stored, written).next().done;
-
-export function childNamed(object: Value | undefined, name: string): Value | undefined {
-  const index = object?.kind === "dict" ? positionOf(object.entries, textValue(name)) : undefined;
-  return index === undefined ? undefined : (object as Container).entries.at(index).value;
-}
 
 /** The game numbers objects afresh, so its ids could collide with the file's. */
 export function withoutIds(value: Value): Value {

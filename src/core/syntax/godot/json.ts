@@ -2,7 +2,7 @@ import type { Dialect } from "../json/dialect";
 import { startsAsJson } from "../json/looks";
 import { PlainJson } from "../json/plain";
 import { jsonRules } from "../json/rules";
-import { LONG_LOOK, startOf } from "../position";
+import { LONG_LOOK, startOf } from "../start";
 import { readGodotNumber, spellGodotNumber } from "./numbers";
 import { admitGodotFloat, admitGodotText, decodeStrayBytes } from "./scalars";
 
@@ -49,6 +49,6 @@ const WRITER_SIGNS =
   /"(res|user|uid):\/\/|[:,[]\s*-?1e99999\b|"(Vector[234]i?|Color)?\(-?\d+(\.(0|\d*[1-9]))?(, -?\d+(\.(0|\d*[1-9]))?){1,3}\)"|"\[([PNX]: )?\(-?\d|[^\\]\\v|[\cA-\cG]/;
 
 /** Whether the start of JSON text has something that only Godot writes. */
-export const showsGodot = (bytes: Buffer): boolean => WRITER_SIGNS.test(startOf(bytes, LONG_LOOK));
+const showsGodot = (bytes: Buffer): boolean => WRITER_SIGNS.test(startOf(bytes, LONG_LOOK));
 
 export const godotJson = new PlainJson("Godot JSON", godotDialect, (bytes) => startsAsJson(bytes) && showsGodot(bytes));

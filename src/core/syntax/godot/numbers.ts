@@ -21,10 +21,20 @@ export function readGodotNumber(text: string): number {
   return sign === "-" ? -size : size;
 }
 
-/** Godot's own spelling of a number in JSON, which has about fifteen digits and no exponent. */
-function engineSpelling(value: number): string {
-  const decimals = Math.max(1, 14 - Math.floor(Math.log10(Math.abs(value))));
-  return value.toFixed(Math.min(decimals, 32)).replace(/(\.\d+?)0+$/, "$1");
+/** As C prints it: an exact tie goes to the even digit, where JavaScript rounds up. */
+function fixed(size: number, decimals: number): string {
+  if (size >= 1e21) return `${BigInt(size)}.0`;
+  const isTie = (size * 2 ** (decimals + 1)) % 2 === 1;
+  const roundedDown = size.toFixed(decimals + 1).slice(0, -1);
+  return isTie && Number(roundedDown.at(-1)) % 2 === 0 ? roundedDown : size.toFixed(decimals);
+}
+
+const MAX_DECIMALS = 32;
+
+/** Godot's own spelling of a positive number in JSON, which has about fifteen digits and no exponent. */
+export function fifteenDigits(size: number): string {
+  const decimals = Math.min(MAX_DECIMALS, Math.max(1, 14 - Math.floor(Math.log10(size))));
+  return fixed(size, decimals).replace(/(\.\d+?)0+$/, "$1");
 }
 
 /** How many neighbouring mantissas to try at each length. */
@@ -57,7 +67,8 @@ function* spellingsNear(value: number): Generator<string> {
  */
 export function spellGodotNumber(value: number, typed: string, float32 = false): string {
   const read = (text: string): number => (float32 ? Math.fround(readGodotNumber(text)) : readGodotNumber(text));
-  let best = float32 && value !== 0 && Math.abs(value) < 1e21 ? engineSpelling(value) : typed;
+  let best =
+    float32 && value !== 0 && Math.abs(value) < 1e21 ? (value < 0 ? "-" : "") + fifteenDigits(Math.abs(value)) : typed;
   if (Object.is(read(best), value)) return withPoint(best);
   for (const spelling of spellingsNear(value)) {
     if (Object.is(read(spelling), value)) return spelling;

@@ -1,3 +1,4 @@
+import { overflowed } from "../../readable/scalars";
 import { decimalOf, sameDecimal, shortestFloat } from "../../value/number";
 import type { Site } from "../../value/rules";
 import { NODE_PATH } from "../../value/type";
@@ -18,7 +19,7 @@ export function admitGodotText(value: TextValue, site: Site): TextValue {
 
 /** The double that Godot will load from text for `value`, spelled as it will then be shown. */
 export function admitGodotFloat(value: FloatValue, site: Site): FloatValue {
-  if (!Number.isFinite(value.value)) return floatValue(value.value);
+  if (!Number.isFinite(value.value)) return overflowed(value, site);
   const loaded = readGodotNumber(spellGodotNumber(value.value, value.text));
   const isRounded = decimalOf(value.text).digits.length > 17 && !sameDecimal(value.text, shortestFloat(loaded));
   const spelling = spellGodotNumber(loaded, Object.is(loaded, value.value) ? value.text : shortestFloat(loaded));

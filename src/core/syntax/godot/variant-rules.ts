@@ -1,6 +1,6 @@
 import { checkRange } from "../../readable/scalars";
 import type { Rules, Site } from "../../value/rules";
-import { accepts, aType, INT64, RESOURCE, type Type } from "../../value/type";
+import { accepts, aType, classIn, INT64, RESOURCE, type Type } from "../../value/type";
 import { type FloatValue, nullValue, type OpaqueValue, opaqueValue, type Value } from "../../value/value";
 import { admitGodotText } from "./scalars";
 import { ANY_OBJECT, type GodotVersion, VARIANT_TYPES } from "./variants";
@@ -24,7 +24,7 @@ export function refuseType(type: Type, holder: string, site: Site): never {
 }
 
 export const isScriptSlot = (parent: Type | undefined, site: Site): boolean =>
-  parent?.base === "Object" && site.place.segment === "script";
+  parent?.base === "Object" && site.segments.at(-1) === "script";
 
 /** Text names an object's script as a Resource, and the other formats by its path. */
 export function scriptAsPath(value: Value, parent: Type | undefined, site: Site): Value | undefined {
@@ -45,7 +45,7 @@ export function variantRules(holder: Holder): Rules {
     if (parent && !accepts(parent.item, type)) {
       site.refuse(`Godot loads ${aType(parent)} empty if it holds ${aType(type)}`, `Use ${aType(parent.item as Type)}`);
     }
-    if (type.className || type.item?.className || type.key?.className) site.note(holder.objectNote);
+    if (classIn(type)) site.note(holder.objectNote);
     if (value.kind === "text") return admitGodotText(value, site);
     if (value.kind === "int") return checkRange(value, INT64, site);
     if (value.kind === "float") return holder.float(value, parent, site);

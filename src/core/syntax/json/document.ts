@@ -4,7 +4,7 @@ import type { Value } from "../../value/value";
 import { positionIn } from "../position";
 import type { Parsed } from "../syntax";
 import { encodingProblems } from "../text-scanner";
-import { lineStartBefore, type Notation, type Style, TextWriter } from "../text-writer";
+import { COMPACT, lineStartBefore, type Notation, type Style, TextWriter } from "../text-writer";
 import { type Dialect, QUIRKS } from "./dialect";
 import { isOpener, OPEN_BRACE } from "./lexer";
 import { Cursor, type JsonText, ROOT_RECORD, type Span, scanJson } from "./scan";
@@ -77,9 +77,8 @@ export function textProblems(text: JsonText, { accepts, reader, maxDepth }: Dial
 
 export function styleOf(text: JsonText, root: Span): Style {
   const { bytes } = text;
-  const style = { newline: "", indent: "", colon: ":", comma: "," };
   const cursor = new Cursor(text, root);
-  if (!text.hasSpace || !isOpener(bytes[root.start]) || !cursor.next()) return style;
+  if (!text.hasSpace || !isOpener(bytes[root.start]) || !cursor.next()) return COMPACT;
   const [, newline = "", indent = ""] = /^(\r?\n)(.*)$/.exec(lineStartBefore(bytes, cursor.start)) ?? [];
   const gapAfter = (): string => {
     const { end } = cursor;

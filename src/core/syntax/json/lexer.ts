@@ -4,7 +4,7 @@ import { skipHead } from "./long-string";
 import { beforeMark, markBelow, markEqual, type Phrase, viewOf, WORD } from "./words";
 
 export const QUOTE = 0x22;
-export const APOSTROPHE = 0x27;
+const APOSTROPHE = 0x27;
 export const COMMA = 0x2c;
 export const MINUS = 0x2d;
 export const POINT = 0x2e;

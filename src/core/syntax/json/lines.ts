@@ -3,7 +3,7 @@ import type { Rules } from "../../value/rules";
 import { isRun, type Value } from "../../value/value";
 import { recordsOf, rootOfRecords, withRecords } from "../records";
 import type { Parsed, Syntax } from "../syntax";
-import { type Style, TextWriter } from "../text-writer";
+import { COMPACT, type Style, TextWriter } from "../text-writer";
 import { TokenChildren } from "../token-children";
 import { styleOf, textProblems } from "./document";
 import { isOpener, NEWLINE } from "./lexer";
@@ -69,9 +69,7 @@ class JsonLinesDocument implements Parsed {
   }
 
   private style(): Style {
-    return this.lines.length
-      ? styleOf(this.text, this.lines.at(0))
-      : { newline: "", indent: "", colon: ":", comma: "," };
+    return this.lines.length ? styleOf(this.text, this.lines.at(0)) : COMPACT;
   }
 }
 

@@ -1,5 +1,5 @@
 import { attempt, SaveError } from "../../problem";
-import { startOf } from "../position";
+import { startOf } from "../start";
 import type { Quirk } from "./dialect";
 import { scanJson } from "./scan";
 

@@ -25,7 +25,7 @@ import { respellString, spellString, stringBytes, stringText } from "./strings";
 import { containersWithRepeats } from "./suspects";
 import { Tokens } from "./tokens";
 
-export const NON_FINITE: Record<string, number> = {
+const NON_FINITE: Record<string, number> = {
   NaN,
   nan: NaN,
   Infinity,

@@ -7,7 +7,8 @@ import { BACKSLASH, hexUnit, isQuote, QUOTE } from "./lexer";
 import { type Head, headOf } from "./long-string";
 import { beforeMark, markEqual, viewOf, WORD } from "./words";
 
-const SHORT_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+export const LETTER_ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+const SHORT_ESCAPES: Record<string, string> = { ...LETTER_ESCAPES, v: "\v" };
 /** What the letter after a backslash stands for. Any other letter stands for itself. */
 const ESCAPED = Uint8Array.from(
   { length: 256 },

@@ -1,12 +1,18 @@
 import { MAX_DEPTH } from "../../limits";
+import { overflowed } from "../../readable/scalars";
+import type { Site } from "../../value/rules";
+import type { FloatValue, Value } from "../../value/value";
 import type { Dialect } from "../json/dialect";
 import { quirkIn, startsAsJson } from "../json/looks";
 import { PlainJson } from "../json/plain";
 import { jsonRules } from "../json/rules";
-import { startOf } from "../position";
+import { startOf } from "../start";
 
 /** A float as .NET spells it in text that allows a bare `NaN`, `Infinity` and `-Infinity`. */
 export const spellBareFloat = (value: number, text: string): string => (Number.isFinite(value) ? text : String(value));
+
+export const admitBareFloat = (value: FloatValue, site: Site): Value =>
+  Number.isFinite(value.value) ? value : overflowed(value, site);
 
 /** No reader is named: other libraries write such text too, and the game's C# types decide what loads. */
 const dialect: Dialect = {
@@ -14,7 +20,7 @@ const dialect: Dialect = {
   maxDepth: MAX_DEPTH,
   readNumber: Number,
   spellFloat: spellBareFloat,
-  rules: jsonRules({ float: (value) => value }),
+  rules: jsonRules({ float: admitBareFloat }),
 };
 
 function hasBareNonFinite(bytes: Buffer): boolean {

@@ -5,7 +5,7 @@ import type { JsonDocument } from "../json/document";
 import { startsAsJson } from "../json/looks";
 import { PlainJson } from "../json/plain";
 import { jsonRules } from "../json/rules";
-import { LONG_LOOK, startOf } from "../position";
+import { LONG_LOOK, startOf } from "../start";
 import { firstDollarName, graphProblems } from "./graph";
 
 export const NEWTONSOFT_ESCAPES = /[\u0085\u2028\u2029]/g;

@@ -121,11 +121,11 @@ class BinaryDocument implements Parsed {
 }
 
 const STORE_VAR = new Framing(true);
-const BYTES = new Framing(false);
+const VAR_TO_BYTES = new Framing(false);
 
 /** A length of 28 is also the header of an Array, so a file that can be read both ways goes to the way that leaves no byte over. */
 function framingOf(bytes: Buffer): Framing | undefined {
-  const candidates = [STORE_VAR, BYTES].filter((framing) => framing.versionOf(bytes));
+  const candidates = [STORE_VAR, VAR_TO_BYTES].filter((framing) => framing.versionOf(bytes));
   return candidates.find((framing) => framing.explainsAll(bytes)) ?? candidates[0];
 }
 
@@ -143,6 +143,6 @@ function binarySyntax(version: GodotVersion, framing: Framing): Syntax {
 }
 
 export const godotStoreVar = binarySyntax(4, STORE_VAR);
-export const godotBytes = binarySyntax(4, BYTES);
+export const godotBytes = binarySyntax(4, VAR_TO_BYTES);
 export const godot3StoreVar = binarySyntax(3, STORE_VAR);
-export const godot3Bytes = binarySyntax(3, BYTES);
+export const godot3Bytes = binarySyntax(3, VAR_TO_BYTES);

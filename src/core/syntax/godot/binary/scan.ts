@@ -1,7 +1,17 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_DEPTH, tooDeep } from "../../../limits";
 import { counted, Damage, SaveError } from "../../../problem";
-import { arrayOf, aType, dictionaryOf, elementType, NODE_PATH, objectOf, STRING, type Type } from "../../../value/type";
+import {
+  arrayOf,
+  aType,
+  classIn,
+  dictionaryOf,
+  elementType,
+  NODE_PATH,
+  objectOf,
+  STRING,
+  type Type,
+} from "../../../value/type";
 import { ContainerEnds, Offsets } from "../../offsets";
 import { RepeatFinder } from "../../repeats";
 import { CUT_REMEDY } from "../../text-scanner";
@@ -192,7 +202,7 @@ export class BinaryScanner {
       offset = this.check(value, depth + 1);
       if (type.item) this.checkFit(type.item, value, start);
     }
-    const className = type.className ?? type.item?.className ?? type.key?.className;
+    const className = classIn(type);
     if (suspects && (suspects.repeats.close(keys) || (className && className !== ID_CLASS))) suspects.found.push(start);
     return offset;
   }

@@ -1,9 +1,9 @@
 import { checkRange } from "../../../readable/scalars";
 import type { Rules } from "../../../value/rules";
-import { BUILT_IN_TYPES, INT64, INVALID, RECORDS } from "../../../value/type";
+import { BUILT_IN_TYPES, classIn, INT64, INVALID, RECORDS } from "../../../value/type";
 import { floatValue } from "../../../value/value";
 import { JsonDocument, type Meaning } from "../../json/document";
-import { startOf } from "../../position";
+import { startOf } from "../../start";
 import type { Syntax } from "../../syntax";
 import { godotDialect, godotJson } from "../json";
 import { admitGodotFloat, admitGodotText } from "../scalars";
@@ -26,7 +26,7 @@ const rules: Rules = {
     if (value.kind === "opaque" && value.type !== INVALID && value.content.kind !== "null") {
       site.refuse(`Godot's JSON stores ${value.type.name} without any content`, `Write {"$${value.type.name}": null}`);
     }
-    if (value.type.className || value.type.item?.className) {
+    if (classIn(value.type)) {
       site.note("Godot loads null here unless the game allows objects in its saves.");
     }
     if (value.kind !== "float") return value;

@@ -3,6 +3,7 @@ import {
   accepts,
   BOOL,
   BYTE,
+  classIn,
   FLOAT,
   INT,
   NODE_PATH,
@@ -71,7 +72,7 @@ class Walk {
     if (typeof shape === "string") return undefined;
     const { type, args } = shape;
     if (args) this.children(args.start, args.record, type);
-    return type.className || type.item?.className || type.key?.className ? undefined : type;
+    return classIn(type) ? undefined : type;
   }
 
   private children(start: number, record: number, type: Type): Type {

@@ -1,5 +1,5 @@
 import { BACKSLASH, CLOSE_BRACKET } from "../../json/lexer";
-import { startOf } from "../../position";
+import { startOf } from "../../start";
 import type { Parsed, Syntax } from "../../syntax";
 import type { SectionDialect } from "./dialect";
 import { SectionDocument } from "./document";

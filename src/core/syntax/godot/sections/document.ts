@@ -1,66 +1,25 @@
-import type { Problem } from "../../../problem";
 import { storedEntries } from "../../../value/entries";
-import type { Rules, Site } from "../../../value/rules";
-import { aType, DICTIONARY, STRING } from "../../../value/type";
-import { containerValue, textValue, type Value } from "../../../value/value";
+import type { Rules } from "../../../value/rules";
+import { DICTIONARY } from "../../../value/type";
+import { containerValue, type Value } from "../../../value/value";
 import { positionIn } from "../../position";
-import type { Parsed } from "../../syntax";
+import type { Parsed, TextProblem } from "../../syntax";
 import { encodingProblems } from "../../text-scanner";
 import { TextNotation } from "../text/notation";
 import { TextReader } from "../text/read";
-import { textRules } from "../text/rules";
 import { VariantScanner } from "../text/scan";
 import type { GodotVersion } from "../variants";
 import type { SectionDialect } from "./dialect";
+import { sectionRules } from "./rules";
 import { type Block, SectionScan } from "./scan";
-import { FIELD_SIGN, Sections } from "./tree";
+import { Sections } from "./tree";
 import { SectionWriter } from "./write";
-
-const [FILE, SECTION, KEY, DEEPER] = [0, 1, 2, 3];
-
-function levelOf({ place }: Site): number {
-  let level = FILE;
-  for (let above = place.parent; above && level < DEEPER; above = above.parent) level++;
-  return level;
-}
-
-export function sectionRules(dialect: SectionDialect, version: GodotVersion): Rules {
-  const rules = textRules(version, dialect.hasFields);
-  return {
-    ...rules,
-    admit(value, parent, site) {
-      const level = levelOf(site);
-      if (level <= SECTION && value.type !== DICTIONARY) {
-        site.refuse(
-          `this file holds only sections of keys, so ${aType(value.type)} cannot stand here`,
-          "Put the value under a key inside a section",
-        );
-      }
-      if (level === KEY && value.kind === "null" && !dialect.hasFields)
-        site.note("Godot treats a key that is null as absent.");
-      return rules.admit(value, parent, site);
-    },
-    admitKey(key, site) {
-      const level = levelOf(site);
-      const admitted = rules.admitKey(key, site);
-      if (level > KEY) return admitted;
-      if (key.kind !== "text" || key.type !== STRING)
-        return site.refuse(`the name of a section or key is a String, not ${aType(key.type)}`, "Use a plain name");
-      if (level === SECTION) dialect.checkName(key.text, version, site);
-      else if (!key.text) site.refuse("Godot ignores a value whose key is empty", "Give it a name");
-      else if (dialect.hasFields && key.text.startsWith(FIELD_SIGN) && !/^.[A-Za-z_]\w*$/.test(key.text)) {
-        site.refuse("a field of a header is named with letters, digits and underscores", "Use such a name");
-      }
-      return textValue(key.text);
-    },
-  };
-}
 
 /** Section → key → value. */
 export class SectionDocument implements Parsed {
   readonly root: Value;
   readonly rules: Rules;
-  readonly problems: Problem[];
+  readonly problems: TextProblem[];
   readonly reader: TextReader;
   readonly blocks: Block[];
   private readonly sections: Sections;

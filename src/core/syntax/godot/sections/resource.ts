@@ -2,8 +2,10 @@ import { type Problem, SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
 import type { OpaqueValue, Value } from "../../../value/value";
 import { CLOSE_BRACKET, QUOTE } from "../../json/lexer";
-import { positionIn, startOf } from "../../position";
-import type { Parsed, Syntax } from "../../syntax";
+import { positionIn } from "../../position";
+import { textAt } from "../../short-text";
+import { startOf } from "../../start";
+import type { Parsed, Syntax, TextProblem } from "../../syntax";
 import { EQUALS } from "../text/lexer";
 import type { VariantScanner } from "../text/scan";
 import { readString } from "../text/strings";
@@ -58,7 +60,7 @@ const dialect: SectionDialect = {
 
 /** Godot reads a resource from top to bottom: the file's header, what it refers to, its parts, then the resource itself. */
 class ResourceCheck {
-  readonly problems: Problem[] = [];
+  readonly problems: TextProblem[] = [];
   /** Where each section's header starts. */
   private readonly defined = new Map<string, number>();
 
@@ -101,7 +103,21 @@ class ResourceCheck {
         "warning",
       );
     }
+    const own = tag === "resource" ? this.field(this.document.blocks[1], "type") : type;
+    if (own?.kind === "text" && own.text === "Resource") this.checkScriptIsFirst(block, name);
     this.defined.set(name, block.open);
+  }
+
+  /** Properties are set in order, and a plain Resource has a script's variables only once it has the script. */
+  private checkScriptIsFirst({ assignments }: Block, name: string): void {
+    const { bytes } = this.document.reader.scanner;
+    const keys = assignments.map(({ keyStart, keyEnd }) => textAt(bytes, keyStart, keyEnd));
+    const early = keys
+      .slice(0, Math.max(0, keys.indexOf("script")))
+      .find((key) => !/^(resource_|metadata\/)/.test(key));
+    if (early === undefined || this.problems.length >= MAX_PROBLEMS) return;
+    const message = "Godot ignores a property that comes before script. Move it down.";
+    this.problems.push({ severity: "error", message, path: pointerOf([name, early]), loadsAnyway: true });
   }
 
   private field({ header }: Block, key: string): Value | undefined {

@@ -8,6 +8,7 @@ import type { Assignment, Block } from "./scan";
 /** The fields of a header are shown among the section's keys, with this before their names. */
 export const FIELD_SIGN = "@";
 
+export const NULL_IS_ABSENT = "Godot treats a key that is null as absent.";
 const PLAIN_KEY = /^[!#-:<>-~]+$/;
 
 /** What Godot makes of the text before a `=`: a string replaces all that came before it, and blanks and comments are dropped. */
@@ -95,9 +96,7 @@ export class Section extends LazyChildren {
   protected read(index: number): Value {
     const { valueStart, valueEnd } = this.assignments[index];
     const value = this.reader.read(valueStart, valueEnd);
-    return value.kind === "null" && this.nullMeansAbsent
-      ? flawed(value, "info", "Godot treats a key that is null as absent.")
-      : value;
+    return value.kind === "null" && this.nullMeansAbsent ? flawed(value, "info", NULL_IS_ABSENT) : value;
   }
 }
 

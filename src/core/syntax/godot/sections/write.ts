@@ -1,7 +1,9 @@
 import { SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
+import { positionOf } from "../../../value/keys";
 import { DICTIONARY } from "../../../value/type";
-import { type Container, type Entry, isRun, type Piece, type Value } from "../../../value/value";
+import type { Entries } from "../../../value/value";
+import { type Container, type Entry, isRun, type Piece, textValue, type Value } from "../../../value/value";
 import { NEWLINE } from "../../json/lexer";
 import { TextWriter } from "../../text-writer";
 import { SEMICOLON } from "../text/lexer";
@@ -64,7 +66,7 @@ export class SectionWriter {
       }
       const name = nameOf(piece);
       const stored = piece.slot !== undefined && list[piece.slot].name === name ? list[piece.slot] : undefined;
-      this.section(name, checkShape(piece.value, [name]), stored);
+      this.section(name, checkShape(piece.value, [name]), stored, entries);
     }
     this.writeDeferred(Infinity);
     this.copy(tail, this.bytes.length);
@@ -93,7 +95,7 @@ export class SectionWriter {
   }
 
   /** `stored` is the section that stood under this name, though its keys may now come from another. */
-  private section(name: string, { entries }: Container, stored: Section | undefined): void {
+  private section(name: string, { entries }: Container, stored: Section | undefined, siblings?: Entries): void {
     this.writeDeferred(stored?.blocks[0].start ?? Infinity);
     // With no header of its own, its keys would fall into the section before it.
     if (name === "" && !(this.isEmpty && entries.length)) {
@@ -113,9 +115,16 @@ export class SectionWriter {
     if (stored && hasSameFields) this.splice(stored.blocks[0], fields);
     else {
       const spelled = fields.map(({ entry, slot }) => entry ?? entryOf(source as Section, slot as number));
-      this.header(name, spelled, stored?.blocks[0]);
+      const isRenamed = source && siblings && positionOf(siblings, textValue(source.name)) === undefined;
+      this.header(name, spelled, stored?.blocks[0] ?? (isRenamed ? this.headerOf(source) : undefined));
     }
     this.keys(source ? withRemoved(keys, source) : keys, source && source === stored ? source.blocks.slice(1) : []);
+  }
+
+  /** The comments at the top of the file stay there. */
+  private headerOf(section: Section): Block | undefined {
+    const [block] = section.blocks;
+    return block.header && (section === this.sections.list[0] ? { ...block, lead: block.open } : block);
   }
 
   /** Each key goes back under the header that it stood under; `laterBlocks` are those after the section's first. */

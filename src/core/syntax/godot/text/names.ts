@@ -25,19 +25,19 @@ export interface Word {
   readonly version?: GodotVersion;
 }
 
-const typeNamed = (name: string): Type => BUILT_IN_TYPES.get(name) as Type;
+const builtIn = (name: string): Type => BUILT_IN_TYPES.get(name) as Type;
 const hasConstructor = (type: Type): boolean =>
   ["list", "dict", "opaque"].includes(type.kind) || type.name === "NodePath";
 const isInGodot3Text = (type: Type): boolean =>
   VARIANT_TYPES[3].includes(type) && !OLD_NAMES[type.name] && !["Array", "Dictionary", "RID"].includes(type.name);
 
 const WORDS: Word[] = [
-  ...["true", "false"].map((text) => ({ text, type: typeNamed("bool") })),
-  ...["null", "nil"].map((text) => ({ text, type: typeNamed("null") })),
+  ...["true", "false"].map((text) => ({ text, type: builtIn("bool") })),
+  ...["null", "nil"].map((text) => ({ text, type: builtIn("null") })),
   ...VARIANT_TYPES[4]
     .filter(hasConstructor)
     .map((type): Word => ({ text: type.base, type, version: isInGodot3Text(type) ? undefined : 4 })),
-  ...Object.entries(OLD_NAMES).map(([name, text]): Word => ({ text, type: typeNamed(name), version: 3 })),
+  ...Object.entries(OLD_NAMES).map(([name, text]): Word => ({ text, type: builtIn(name), version: 3 })),
   ...[RESOURCE, EXT_RESOURCE, SUB_RESOURCE].map((type) => ({ text: type.name, type })),
 ];
 

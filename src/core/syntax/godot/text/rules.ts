@@ -5,7 +5,7 @@ import { admitGodotFloat } from "../scalars";
 import { isScriptSlot, refuseType, variantRules } from "../variant-rules";
 import { type GodotVersion, isScriptPath } from "../variants";
 
-function wantedContent({ type, content }: OpaqueValue): string | undefined {
+function wantedContent({ type, content }: OpaqueValue, version: GodotVersion): string | undefined {
   if (type === RESOURCE) {
     const parts =
       content.kind === "list" && content.entries.length === 2
@@ -14,6 +14,7 @@ function wantedContent({ type, content }: OpaqueValue): string | undefined {
     return parts.every((part) => part.type === STRING) ? undefined : '"res://…"';
   }
   const isNumber = content.kind === "int" && !content.text.startsWith("-");
+  if (type.reference && version === 3) return isNumber ? undefined : "1";
   if (type.reference) return content.type === STRING || isNumber ? undefined : '"its id"';
   return content.kind === "null" || (type.name === "RID" && isNumber) ? undefined : "null";
 }
@@ -36,7 +37,7 @@ export function textRules(version: GodotVersion, isResource = false): Rules {
         site.refuse(`${name} has no spelling for nan in this place`, "Use a number");
       return isComponent ? value : admitGodotFloat(value, site);
     },
-    wantedContent,
+    wantedContent: (handle) => wantedContent(handle, version),
   });
   const admit: Rules["admit"] = (value, parent, site) => {
     const { type } = value;

@@ -7,6 +7,7 @@ import {
   BYTE,
   BYTES,
   COLOR,
+  classIn,
   DICTIONARY,
   dictionaryOf,
   elementType,
@@ -47,7 +48,7 @@ export interface Head {
 }
 
 /** Whether a number token has only digits, so that Godot takes it for an int. */
-export function isWhole(bytes: Buffer, start: number, end: number): boolean {
+function isWhole(bytes: Buffer, start: number, end: number): boolean {
   for (let offset = start + 1; offset < end; offset++) if (!isDigit(bytes[offset])) return false;
   return true;
 }
@@ -203,7 +204,7 @@ export class VariantScanner extends TextLexer {
       if (bytes[offset] === COMMA) offset = this.skipSpace(offset + 1);
       else if (bytes[offset] !== closer) throw this.missing(offset, `a comma or ${String.fromCharCode(closer)}`, start);
     }
-    const className = type.className ?? (this.isResource ? undefined : (type.item?.className ?? type.key?.className));
+    const className = this.isResource ? type.className : classIn(type);
     if (repeats.close(keys) || className) this.suspects.add(start);
     const isWrapped = !isBare && bytes[start] !== OPEN_BRACKET && bytes[start] !== OPEN_BRACE;
     return isWrapped ? this.after(CLOSE_PAREN, offset + 1, start) : offset + 1;
@@ -279,7 +280,7 @@ export class VariantScanner extends TextLexer {
     );
   }
 
-  malformed(reason: string, offset: number): SaveError {
+  private malformed(reason: string, offset: number): SaveError {
     return new SaveError(reason, "Correct it in a text editor, or restore a backup", positionIn(this.bytes, offset));
   }
 }

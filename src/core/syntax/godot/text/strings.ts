@@ -1,7 +1,6 @@
-import { hasEscape } from "../../json/strings";
+import { hasEscape, LETTER_ESCAPES } from "../../json/strings";
 
 const MARK = "\ufeff";
-const ESCAPED: Record<string, string> = { b: "\b", t: "\t", n: "\n", f: "\f", r: "\r" };
 const ESCAPES: Record<string, string> = { "\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r" };
 const ESCAPE = /\\(u[dD][89abAB]..\\u....|u....|U......|.)/gs;
 
@@ -27,7 +26,7 @@ export function readString(
   let text = bytes.toString("utf8", start + 1, end - 1);
   if (hasEscape(bytes, start, end)) {
     const unescaped = bytes.toString("latin1", start + 1, end - 1).replace(ESCAPE, (_, escaped: string) => {
-      if (escaped.length === 1) return ESCAPED[escaped] ?? escaped;
+      if (escaped.length === 1) return LETTER_ESCAPES[escaped] ?? escaped;
       const point = codePointOf(escaped);
       const isValid = point > 0 && point <= 0x10ffff;
       isMisread ||= !isValid || (isStreamed && point > 0x7f);
@@ -39,7 +38,7 @@ export function readString(
   return { text: isStreamed && text.startsWith(MARK) ? text.slice(1) : text, isMisread };
 }
 
-/** Line breaks are escaped, so that a change of line ends cannot alter them. Nothing else is: `\a` and `\v` load as letters. */
+/** Line breaks are escaped, so that a change of line ends cannot alter them. No other control character is: `\a` and `\v` load as letters. */
 export function spellString(text: string, isStreamed: boolean): string {
   const spare = isStreamed && text.startsWith(MARK) ? MARK : "";
   return `"${spare}${text.replace(/[\\"\n\r]/g, (character) => ESCAPES[character])}"`;

@@ -2,7 +2,7 @@ import { MAX_DEPTH } from "../../../limits";
 import type { Dialect } from "../../json/dialect";
 import { JsonDocument, type Meaning } from "../../json/document";
 import { containersWithRepeats } from "../../json/suspects";
-import { LONG_LOOK, startOf } from "../../position";
+import { LONG_LOOK, startOf } from "../../start";
 import type { Parsed, Syntax } from "../../syntax";
 import { spellBareFloat } from "../json-utility";
 import { EasySaveNotation } from "./notation";

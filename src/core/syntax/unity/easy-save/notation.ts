@@ -15,19 +15,19 @@ import type { Dialect } from "../../json/dialect";
 import { isOpener, isQuote, OPEN_BRACE, spells } from "../../json/lexer";
 import { cannotHold, readLiteral } from "../../json/plain";
 import type { JsonText, Span } from "../../json/scan";
+import { LETTER_ESCAPES } from "../../json/strings";
 import { Tokens } from "../../json/tokens";
 import type { Notation, TextWriter } from "../../text-writer";
 import { TokenChildren } from "../../token-children";
 import { spellBareFloat } from "../json-utility";
 import { type Shape, shapeInside, TYPE_KEY, UNKNOWN } from "./shape";
 
-const ESCAPED: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
-const LETTERS = Object.fromEntries(Object.entries(ESCAPED).map(([letter, character]) => [character, letter]));
+const LETTERS = Object.fromEntries(Object.entries(LETTER_ESCAPES).map(([letter, character]) => [character, letter]));
 
 /** Easy Save has no `\u`: after a backslash, any letter but these five stands for itself. */
 export function readString(bytes: Buffer, { start, end }: Span): string {
   const text = bytes.toString("utf8", start + 1, end - 1);
-  return text.includes("\\") ? text.replace(/\\(.)/gs, (_, letter: string) => ESCAPED[letter] ?? letter) : text;
+  return text.includes("\\") ? text.replace(/\\(.)/gs, (_, letter: string) => LETTER_ESCAPES[letter] ?? letter) : text;
 }
 
 /** Curly quotes end a string too, unless they are escaped. */

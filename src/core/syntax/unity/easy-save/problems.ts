@@ -1,12 +1,10 @@
-import { type Problem, shorten } from "../../../problem";
+import type { Problem } from "../../../problem";
 import { Place } from "../../../readable/place";
-import { preview } from "../../../readable/to-json";
-import { isInRange } from "../../../value/type";
 import { type Container, isContainer, type Value } from "../../../value/value";
 import type { JsonDocument } from "../../json/document";
 import { BACKSLASH, COLON, COMMA } from "../../json/lexer";
 import { positionIn } from "../../position";
-import { declaredIn, type Shape, TYPE_KEY } from "./shape";
+import { declaredIn, fits, misreading, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
 import { suspectEntries } from "./suspects";
 
 const MAX_PROBLEMS = 100;
@@ -57,13 +55,6 @@ function lateTypeProblems(bytes: Buffer): Problem[] {
   return [];
 }
 
-function fits(value: Value, { scalar, item }: Shape): boolean {
-  if (!scalar)
-    return !item || value.kind === "null" || isContainer(value) || (value.kind === "text" && item.name === "byte");
-  if (value.kind === "null") return scalar.kind === "text";
-  return value.kind === scalar.kind && (value.kind !== "int" || isInRange(value.text, scalar));
-}
-
 /** The entries that are not `__type` and then `value`, and the values that are not what their `__type` says. */
 export function entryProblems({ root, text }: JsonDocument): Problem[] {
   const problems: Problem[] = [];
@@ -71,14 +62,9 @@ export function entryProblems({ root, text }: JsonDocument): Problem[] {
     if (problems.length < MAX_PROBLEMS) problems.push({ severity: "error", message, path: place.path });
   };
   const check = (value: Value, shape: Shape, place: () => Place): void => {
-    if (!fits(value, shape)) {
-      report(
-        place(),
-        `Easy Save cannot read ${preview(value, 30)} where __type says ${shorten(shape.name)}. Change the value or the __type.`,
-      );
-    }
+    if (!fits(value, shape)) report(place(), `${misreading(value, shape)}. Change the value or the __type.`);
     const { item, key } = shape;
-    if (!item || !isContainer(value) || (!item.scalar && !item.item && !key?.scalar)) return;
+    if (!item || !isContainer(value) || (item === UNKNOWN && (key ?? UNKNOWN) === UNKNOWN)) return;
     for (let index = 0; index < value.entries.length; index++) {
       const entry = value.entries.at(index);
       const childPlace = (): Place => place().child(value, index);

@@ -2,7 +2,7 @@ import { scalarFromJson } from "../../../readable/scalars";
 import { positionOf } from "../../../value/keys";
 import { nonFiniteNamed } from "../../../value/number";
 import type { Rules, Site } from "../../../value/rules";
-import { aType, isInRange } from "../../../value/type";
+import { isInRange } from "../../../value/type";
 import {
   type Container,
   intValue,
@@ -13,15 +13,18 @@ import {
   withEntries,
 } from "../../../value/value";
 import { jsonRules } from "../../json/rules";
-import { declaredIn, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
+import { admitBareFloat } from "../json-utility";
+import { DECIMAL, declaredIn, fits, misreading, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
 
 /** The rules that hold whatever the `__type`. */
-export const untypedRules = jsonRules({ float: (value) => value });
+export const untypedRules = jsonRules({
+  float: admitBareFloat,
+});
 
 /** `value` as the number that `shape` asks for; undefined if it is no number or cannot be that one. */
 function asNumber(value: Value, { scalar, name }: Shape, site: Site): Value | undefined {
   if (!isNumber(value) || (scalar?.kind !== "int" && scalar?.kind !== "float")) return undefined;
-  if (name === "decimal" && !/^-?\d{1,28}(\.\d+)?$/.test(value.text)) {
+  if (name === "decimal" && !DECIMAL.test(value.text)) {
     site.refuse(`Easy Save cannot read ${value.text} as a decimal`, "Write it with up to 28 digits and no exponent");
   }
   if (value.type === scalar) return value;
@@ -32,22 +35,13 @@ function asNumber(value: Value, { scalar, name }: Shape, site: Site): Value | un
 
 /** Gives the numbers in `value` the types that `shape` declares, and refuses what Easy Save could not read as it. */
 function conform(value: Value, shape: Shape, site: Site): Value {
-  const { scalar, item } = shape;
-  if (value.kind === "null" && (!scalar || scalar.kind === "text")) return value;
-  const refuse = (): never =>
-    site.refuse(
-      `Easy Save cannot read ${aType(value.type)} where __type says ${shape.name}`,
-      "Change the value or the __type",
-    );
-  if (scalar) {
-    return asNumber(value, shape, site) ?? (value.kind === scalar.kind ? value : refuse());
-  }
-  // A byte array is one Base64 string.
-  if (!item || (value.kind === "text" && item.name === "byte")) return value;
-  if (!isContainer(value)) return refuse();
+  const conformed = asNumber(value, shape, site) ?? value;
+  if (!fits(conformed, shape)) site.refuse(misreading(value, shape), "Change the value or the __type");
+  const { item } = shape;
+  if (!item || !isContainer(conformed)) return conformed;
   return withEntries(
-    value,
-    value.entries.mapValues((child) => conform(child, item, site)),
+    conformed,
+    conformed.entries.mapValues((child) => conform(child, item, site)),
   );
 }
 
@@ -76,19 +70,20 @@ function shapeAt(root: Value, segments: string[]): Shape {
 export function easySaveRules(root: Value): Rules {
   // The `__type` may be changing in this same edit, so a misfit is left for the entry, or the written file, to refuse.
   const inPlace = (value: Value, shape: Shape, site: Site): Value => {
-    const fits = value.kind !== "int" || isInRange(value.text, shape.scalar ?? value.type);
-    return (fits && asNumber(value, shape, site)) || value;
+    const isSmall = value.kind !== "int" || isInRange(value.text, shape.scalar ?? value.type);
+    return (isSmall && asNumber(value, shape, site)) || value;
   };
   return {
     ...untypedRules,
     admit(value, parent, site) {
       const admitted = untypedRules.admit(value, parent, site);
-      if (isNumber(admitted)) return inPlace(admitted, shapeAt(root, site.place.segments), site);
+      // A key comes with no parent, and its path is that of its value.
+      if (isNumber(admitted)) return parent ? inPlace(admitted, shapeAt(root, site.segments), site) : admitted;
       const declared = isContainer(admitted) ? declaredIn(admitted) : undefined;
       return declared ? admitEntry(admitted as Container, declared, site) : admitted;
     },
     admitKey(key, site) {
-      const { segments } = site.place;
+      const { segments } = site;
       const shape = shapeAt(root, segments.slice(0, -1)).key;
       if (!shape)
         return segments.length > 2 ? untypedRules.admit(key, undefined, site) : untypedRules.admitKey(key, site);

@@ -1,6 +1,10 @@
+import { shorten } from "../../../problem";
+import { BASE64 } from "../../../readable/from-json";
+import { entryName, preview } from "../../../readable/to-json";
 import { positionOf } from "../../../value/keys";
-import { BOOL, BYTE, FLOAT, FLOAT32, INT, INT32, INT64, STRING, type Type } from "../../../value/type";
-import { type Container, textValue } from "../../../value/value";
+import { BOOL, BYTE, FLOAT, FLOAT32, INT, INT32, INT64, isInRange, STRING, type Type } from "../../../value/type";
+import type { FloatValue, Value } from "../../../value/value";
+import { type Container, isContainer, textValue } from "../../../value/value";
 
 /** What a `__type` says about the text under it. A class of the game's own says nothing, and has the shape `UNKNOWN`. */
 export interface Shape {
@@ -10,6 +14,8 @@ export interface Shape {
   /** The items of a collection, the values of a dictionary or the members of a struct. */
   readonly item?: Shape;
   readonly key?: Shape;
+  /** Of a struct, which is read by position whatever its keys say. */
+  readonly members?: readonly string[];
 }
 
 export const TYPE_KEY = "__type";
@@ -37,16 +43,20 @@ for (const [alias, name, scalar] of SCALARS) {
   const shape = { name: alias, scalar };
   NAMED.set(alias, shape).set(`System.${name}`, shape);
 }
-const STRUCTS = {
-  float: "Vector2 Vector3 Vector4 Quaternion Color Rect",
-  int: "Vector2Int Vector3Int",
-  byte: "Color32",
-};
-for (const [member, names] of Object.entries(STRUCTS)) {
-  for (const name of names.split(" ")) {
-    const shape = { name, item: NAMED.get(member) };
-    NAMED.set(name, shape).set(`UnityEngine.${name}`, shape);
-  }
+const STRUCTS = [
+  ["Vector2", "float", "x y"],
+  ["Vector3", "float", "x y z"],
+  ["Vector4", "float", "x y z w"],
+  ["Quaternion", "float", "x y z w"],
+  ["Color", "float", "r g b a"],
+  ["Rect", "float", "x y width height"],
+  ["Vector2Int", "int", "x y"],
+  ["Vector3Int", "int", "x y z"],
+  ["Color32", "byte", "r g b a"],
+];
+for (const [name, member, members] of STRUCTS) {
+  const shape = { name, item: NAMED.get(member), members: members.split(" ") };
+  NAMED.set(name, shape).set(`UnityEngine.${name}`, shape);
 }
 
 const COLLECTION = /^System\.Collections\.Generic\.(?:(List|HashSet|Queue|Stack)`1|Dictionary`2)\[(.*)\]$/s;
@@ -102,3 +112,29 @@ export function declaredIn({ kind, entries }: Container): Shape | undefined {
 /** The shape of the values in `container`, which itself has `shape`. */
 export const shapeInside = (container: Container, shape: Shape): Shape =>
   declaredIn(container) ?? shape.item ?? UNKNOWN;
+
+/** What a container of this shape is. */
+export const kindOf = ({ key, members }: Shape): "dict" | "list" => (key || members ? "dict" : "list");
+
+export const DECIMAL = /^-?\d{1,28}(\.\d+)?$/;
+
+/** Whether Easy Save reads `value` as `shape`, leaving aside the values inside it. */
+export function fits(value: Value, shape: Shape): boolean {
+  const { name, scalar, item, members } = shape;
+  if (value.kind === "null") return !scalar || scalar.kind === "text";
+  if (value.kind === "int" && scalar?.kind === "int") return isInRange(value.text, scalar);
+  if (scalar) return value.kind === scalar.kind && (name !== "decimal" || DECIMAL.test((value as FloatValue).text));
+  if (!item) return true;
+  if (value.kind === "text") return name === "array" && item.name === "byte" && isBase64(value.text);
+  if (!isContainer(value) || value.kind !== kindOf(shape)) return false;
+  return (
+    !members || (value.entries.length === members.length && members.every((each, at) => entryName(value, at) === each))
+  );
+}
+
+const isBase64 = (text: string): boolean => text.length % 4 === 0 && BASE64.test(text);
+
+export function misreading(value: Value, { name, members }: Shape): string {
+  const form = members ? `, which is ${members.join(", ")} in that order` : "";
+  return `Easy Save cannot read ${preview(value, 30)} where __type says ${shorten(name)}${form}`;
+}

@@ -1,7 +1,7 @@
-import { isDigit, isOpener, MINUS, OPEN_BRACE, QUOTE, spells } from "../../json/lexer";
+import { isDigit, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE, spells } from "../../json/lexer";
 import { Cursor, type JsonText, ROOT_RECORD, type Span } from "../../json/scan";
 import { readString } from "./notation";
-import { type Shape, shapeNamed, TYPE_KEY } from "./shape";
+import { kindOf, type Shape, shapeNamed, TYPE_KEY } from "./shape";
 
 const QUOTED_TYPE_KEY = `"${TYPE_KEY}"`;
 
@@ -15,7 +15,9 @@ export function suspectEntries(text: JsonText): number[] {
     return end - first <= (max > 2e9 ? 9 : 2);
   };
 
-  const surelyFits = (span: Span, { scalar, item, key }: Shape): boolean => {
+  const surelyFits = (span: Span, shape: Shape): boolean => {
+    const { name, scalar, item, key, members } = shape;
+    if (name === "decimal") return false;
     const first = bytes[span.start];
     if (scalar?.range) return isPlainInt(span, scalar.range);
     if (scalar?.kind === "float")
@@ -23,8 +25,10 @@ export function suspectEntries(text: JsonText): number[] {
     if (scalar?.kind === "text") return first === QUOTE;
     if (scalar) return spells(bytes, span.start, "true") || spells(bytes, span.start, "false");
     if (!item) return true;
-    if (!isOpener(first)) return false;
-    for (const cursor = new Cursor(text, span); cursor.next(); ) {
+    if (first !== (kindOf(shape) === "dict" ? OPEN_BRACE : OPEN_BRACKET)) return false;
+    if (members && text.countOf(span.record) !== members.length) return false;
+    for (let cursor = new Cursor(text, span), index = 0; cursor.next(); index++) {
+      if (members && !spells(bytes, cursor.start, `"${members[index]}"`)) return false;
       if (first === OPEN_BRACE && ((key && !surelyFits(cursor, key)) || !cursor.next())) return false;
       if (!surelyFits(cursor, item)) return false;
     }
