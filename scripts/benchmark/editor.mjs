@@ -68,6 +68,9 @@ async function measureSave(code, file) {
   }
   const open = median(openings);
   await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
+  // Enough open rows that, at every size, scrolling to the end has to fetch some.
+  for (let item = 0; item < 14; item++) if (item < 4 || item > 8) await goTo(`/body/world/${item}/id`);
+  for (const item of [9, 10, 11, 12, 13]) await goTo(`/body/world/${item}/loot/0`);
   const times = { edit: [], undo: [], expand: [], scroll: [] };
   for (let run = 0; run < 5; run++) {
     await goTo("/body/world/3/id");

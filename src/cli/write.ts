@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { type Problem, SaveError } from "../core/problem";
 import { reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
 import { CHECKSUM_WORDS, GAME_WORDS } from "../core/save/words";
 import type { Draft } from "../core/save/write";
-import { factsAbout, readIfPresent } from "../disk/read";
+import { readIfPresent } from "../disk/read";
 import { realPathOf, storeSave } from "../disk/replace";
 import { say, tell } from "./terminal";
 
@@ -23,7 +23,7 @@ export async function writeDraft(
   output = file,
 ): Promise<void> {
   // Reading a terminal or a pipe, to keep what it holds, would wait for ever.
-  if (!factsAbout(output) && existsSync(output))
+  if (existsSync(output) && !statSync(output).isFile())
     throw new SaveError("this is not an ordinary file", "Write to another path").inFile(output);
   const isInPlace = (await realPathOf(output)) === (await realPathOf(file));
   const { bytes } = draft.save;

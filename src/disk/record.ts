@@ -1,5 +1,6 @@
 import { watch } from "node:fs";
 import { basename, dirname } from "node:path";
+import { attempt } from "../core/problem";
 import { diskError } from "./errors";
 import { History } from "./history";
 import { factsAbout, readIfPresent } from "./read";
@@ -46,7 +47,7 @@ export async function recordSave(file: string, signal: AbortSignal, onKept: (num
     )
       // The folder was removed or unplugged; polling finds it if it comes back.
       .on("error", () => undefined);
-    polling = setInterval(() => factsAbout(target)?.stamp !== stamp && soon(), POLL_MILLISECONDS);
+    polling = setInterval(() => attempt(() => factsAbout(target)?.stamp) !== stamp && soon(), POLL_MILLISECONDS);
     capture();
     if (!ended.aborted) await new Promise((resolve) => ended.addEventListener("abort", resolve));
     capture();

@@ -59,9 +59,15 @@ export class SaveEditor implements vscode.CustomEditorProvider<SaveDocument> {
   }
 
   async saveCustomDocument({ save }: SaveDocument): Promise<void> {
-    // VS Code marks the editor clean afterwards, even if it was edited or undone while the file was being written.
-    do await writeSave(save, {}, this.services.comparisons);
-    while (save.status?.isDirty);
+    try {
+      // VS Code marks the editor clean afterwards, even if it was edited or undone while the file was being written.
+      do await writeSave(save, {}, this.services.comparisons);
+      while (save.status?.isDirty);
+    } catch (error) {
+      // It says nothing when an auto save fails, and does not say whether this is one.
+      if (vscode.workspace.getConfiguration("files", save.uri).get("autoSave") !== "off") showFailure(error);
+      throw error;
+    }
   }
 
   saveCustomDocumentAs({ save }: SaveDocument, target: vscode.Uri): Promise<void> {

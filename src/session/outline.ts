@@ -1,5 +1,4 @@
-import type { Path } from "../core/patch/path";
-import { lookupSite } from "../core/patch/path";
+import { lookupSite, type Path } from "../core/patch/path";
 import { findChild } from "../core/readable/from-json";
 import { pointerOf, segmentFor } from "../core/readable/place";
 import { entryName } from "../core/readable/to-json";

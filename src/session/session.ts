@@ -2,6 +2,7 @@ import type { Patched } from "../core/patch/apply";
 import { attempt, describeError, describeProblem, SaveError } from "../core/problem";
 import { pointerOf } from "../core/readable/place";
 import { fullReport } from "../core/recovery/diagnose";
+import type { Slot } from "../core/recovery/slot";
 import { storedFor } from "../core/save/overlay";
 import { reportOn } from "../core/save/report";
 import type { Save } from "../core/save/save";
@@ -279,14 +280,18 @@ export class Session {
     if (this.loaded !== loaded) return;
     const { file } = this.source;
     const checked = { ...loaded, report: fullReport({ ...loaded, save: toCheck }) };
-    const files = slotOf(file, loaded.reader.profile);
-    const slot = files.copies.some((copy) => copy.file === file)
-      ? await surveySlot(files, loaded.reader, { known: { file, reading: checked } })
-      : undefined;
+    // The backups are only extra news, so a disk that fails on them must not end the session.
+    const slot = await slotAround(file, checked).catch(() => undefined);
     if (this.loaded !== loaded) return;
     this.loaded = { ...checked, slot };
     this.announce(this.status());
   }
+}
+
+async function slotAround(file: string, reading: Loaded): Promise<Slot | undefined> {
+  const files = slotOf(file, reading.reader.profile);
+  const isListed = files.copies.some((copy) => copy.file === file);
+  return isListed ? surveySlot(files, reading.reader, { known: { file, reading } }) : undefined;
 }
 
 const [LARGE_BYTES, CHECK_DELAY_MILLISECONDS] = [1_000_000, 400];

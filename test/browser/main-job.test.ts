@@ -1,5 +1,5 @@
 import { renameSync, rmSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { GODOT_PROFILE, godotSave, UNITY_KEY, unitySave } from "../support/corpus";
 import { godotLoads, monoLoads } from "../support/referees";
 import { envelope, get, open, set } from "../support/saves";
@@ -141,19 +141,25 @@ test("so do those of a large save, which are backed up as a patch", async () => 
   expect(await goldIn("large.sav")).toBe("43");
 });
 
+/** Even root cannot make a folder where a file is. */
+function blockHistory() {
+  const history = ui.home.path("history");
+  rmSync(history, { recursive: true, force: true });
+  ui.home.write("history", "");
+  const unblock = () => rmSync(history, { recursive: true, force: true });
+  onTestFinished(unblock);
+  return unblock;
+}
+
 test("a save that fails says why, and keeps both the edit and the file", async () => {
   await ui.open("blocked.sav", pocket);
   await ui.set("/body/gold", "44");
-  // Even root cannot make a folder where a file is.
-  const history = ui.home.path("history");
-  renameSync(history, `${history}.away`);
-  ui.home.write("history", "");
+  const unblock = blockHistory();
   await ui.code.waitForDirty();
   await ui.press("Control+s");
   await ui.text(ui.notifications).toContain("cannot be kept here, so it was not replaced");
   expect(await goldIn("blocked.sav")).toBe("1250");
-  rmSync(history);
-  renameSync(`${history}.away`, history);
+  unblock();
   await ui.view.getByRole("tree").focus();
   await ui.save();
   expect(await goldIn("blocked.sav")).toBe("44");
@@ -161,17 +167,15 @@ test("a save that fails says why, and keeps both the edit and the file", async (
 
 test("an auto save that fails keeps the edit too, and the next one writes it", async () => {
   await ui.open("auto.sav", pocket);
-  const history = ui.home.path("history");
-  renameSync(history, `${history}.away`);
-  ui.home.write("history", "");
+  const unblock = blockHistory();
   await ui.command("File: Toggle Auto Save");
   try {
     await ui.set("/body/gold", "45");
     await ui.text(ui.notifications).toContain("cannot be kept here, so it was not replaced");
     await ui.code.waitForDirty();
     expect(await goldIn("auto.sav")).toBe("1250");
-    rmSync(history);
-    renameSync(`${history}.away`, history);
+    await ui.screenshot("auto-save");
+    unblock();
     await ui.set("/body/silver", "1");
     await expect.poll(() => goldIn("auto.sav")).toBe("45");
   } finally {
@@ -186,8 +190,12 @@ test("an edit that is made during a slow save is not left behind a clean tab", a
   await ui.press("Control+s");
   await expect.poll(() => ui.folder.list().some((name) => name.startsWith(".savewright-")), { interval: 1 }).toBe(true);
   await ui.press("Space");
-  await ui.code.waitForDirty(false);
-  await expect.poll(() => ui.folder.read("slow.sav").toString("utf8", 0, 20)).toBe('{"met":true,"gold":2');
+  const start = () => ui.folder.read("slow.sav").toString("utf8", 0, 22);
+  await expect.poll(start).toContain('"gold":2');
+  await ui.code.page.waitForTimeout(1000);
+  // On a quick disk the key comes too late, and is an ordinary unsaved change.
+  const isDirty = async () => (await ui.activeTab.getAttribute("class")).includes("dirty");
+  await expect.poll(async () => start().includes("true") || (await isDirty())).toBe(true);
   rmSync(ui.folder.path("slow.sav"));
 });
 

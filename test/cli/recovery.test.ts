@@ -208,6 +208,7 @@ describe("with a sidecar", () => {
 test("a ticket keeps a path through a key called home, and hides a key that names a home folder", () => {
   const copy = (lines) => ({
     file: "a",
+    summary: "/home/ivan/a · Act 1: Cave",
     report: { checksum: {}, game: {}, problems: [] },
     differences: { from: "b", lines },
   });
@@ -216,7 +217,9 @@ test("a ticket keeps a path through a key called home, and hides a key that name
     findings: [],
     copies: [copy(["/body/home/gold: 1 → 2", "/seen/~1home~1ivan~1a: added 1"])],
   };
-  expect(ticketFor([{ slot, name: "a" }], [], "/root")).toMatch(/\/body\/home\/gold: 1 → 2\n +\/seen\/~~1a: added/);
+  expect(ticketFor([{ slot, name: "a" }], [], "/root")).toMatch(
+    / ~\/a · Act 1[\s\S]*\/body\/home\/gold: 1 → 2\n +\/seen\/~~1a: added/,
+  );
 });
 
 test("check fails for a bad save even if nobody reads its output", async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { stepLines } from "../../src/core/migration/declare";
 import { draftStep, emptyStep } from "../../src/core/migration/draft";
 import { migrate } from "../../src/core/migration/migrate";
-import { isMigratedCopy, migratedName, originalName } from "../../src/core/profile/names";
+import { globFor, isMigratedCopy, migratedName, originalName } from "../../src/core/profile/names";
 import { profileErrors } from "../../src/core/profile/parse";
 import { declareStep } from "../../src/disk/declare-step";
 import { ProjectFolder } from "../../src/disk/project";
@@ -151,6 +151,14 @@ test("a default for every item skips an empty slot", async () => {
 test("a draft does not take two names in another script for one", async () => {
   const [old, recent] = [await open('{"version":1,"金币":500}'), await open('{"version":2,"难度":0}')];
   expect(draftStep(old, recent).patch.map(({ op }) => op)).toEqual(["default", "remove"]);
+});
+
+test.each([
+  ["save.1.dat", "save.*.dat"],
+  ["slot_12.es3.bak", "slot_*.es3"],
+  ["save[1].v2.json", "save\\[*\\].json"],
+])("the saves like %s are %s", (name, glob) => {
+  expect(globFor(name)).toBe(glob);
 });
 
 test("a version in a Windows folder's name is not the save's", () => {

@@ -233,3 +233,9 @@ test("a space inside a string is a change of the source", async () => {
   const { file } = await learnFrom(code("NewGame"), '{"N":"a"}');
   expect(changedSources(file, sourcesFrom(code("New Game")))).toEqual(["0.cs"]);
 });
+
+test("a field is not taken for the parameter of the same name", async () => {
+  const code =
+    "class T { public int hp, max; public T(int hp) { this.hp = hp * 2; max = this.hp; } } class S { public T A = new T(10); }";
+  expect(formatModel((await learnFrom(code, '{"A":{"hp":20,"max":20}}')).file)).not.toMatch(/"max": ?10/);
+});

@@ -312,7 +312,7 @@ describe("Easy Save reads by __type", () => {
     [generic("List", "System.Byte"), "[1]", '"AAAA"'],
     [generic("Dictionary", "System.String", "System.Int32"), '{"a":1}', "[]"],
     ["System.Byte[],mscorlib", '"AAAA"', '"not base64!"'],
-    ["decimal", "1.5", "1E-07"],
+    ["decimal", "79228162514264337593543950335", "1E-07"],
   ])("%s takes %s and not %s", async (type, good, bad) => {
     expect(await problemsOf("easy-save", entry(type, good))).toEqual([]);
     expect(await problemsOf("easy-save", entry(type, bad))).toEqual([problem("error", "/k/value", /cannot read/)]);

@@ -17,7 +17,7 @@ export interface Recipe extends Method {
   key?: { env: string };
 }
 
-/** So many bytes into the header or trailer of a frame: the first, unless `layer` gives its index. */
+/** So many bytes into the header or trailer of a frame, or back from the header's end. `layer` is for a later frame. */
 export type InFrame = ({ header: number } | { trailer: number }) & { layer?: number };
 
 export interface InSidecar {

@@ -1,7 +1,6 @@
 import { bytesOf } from "../value/bytes";
 import { BYTES } from "../value/type";
-import type { Value } from "../value/value";
-import { withEntries } from "../value/value";
+import { type Value, withEntries } from "../value/value";
 
 export interface Picture {
   extension: "png" | "jpeg";

@@ -1,7 +1,6 @@
 import { alignmentOf, haveSameShape } from "../patch/changes";
 import { counted } from "../problem";
-import type { Json, Member } from "../readable/json";
-import { isJsonArray } from "../readable/json";
+import { isJsonArray, type Json, type Member } from "../readable/json";
 import { Place } from "../readable/place";
 import { entryName, needsTag, preview, tagged, toJson } from "../readable/to-json";
 import { sameSource } from "../value/equal";

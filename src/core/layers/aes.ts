@@ -1,7 +1,15 @@
 import { type CipherGCM, createCipheriv, createDecipheriv, type DecipherGCM, hash, pbkdf2Sync } from "node:crypto";
 import { type KeyForm, keyBytes } from "./keys";
-import type { Literal } from "./layer";
-import { cutShort, type LayerContext, literalBytes, notAsStated, requireKey, type Unwrapped, wrongKey } from "./layer";
+import {
+  cutShort,
+  type LayerContext,
+  type Literal,
+  literalBytes,
+  notAsStated,
+  requireKey,
+  type Unwrapped,
+  wrongKey,
+} from "./layer";
 import { looksLikeText } from "./looks";
 
 export interface Pbkdf2 {

@@ -1,5 +1,4 @@
-import type { Literal } from "./layer";
-import { cutShort, type Framed, type Layer, literalBytes, notAsStated, startsWith } from "./layer";
+import { cutShort, type Framed, type Layer, type Literal, literalBytes, notAsStated, startsWith } from "./layer";
 import { LENGTH_FORMS, type LengthFormName } from "./lengths";
 
 export interface LengthField {

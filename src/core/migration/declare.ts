@@ -1,6 +1,5 @@
 import type { JSONPath } from "jsonc-parser";
-import type { Operation } from "../patch/operation";
-import { membersOf } from "../patch/operation";
+import { membersOf, type Operation } from "../patch/operation";
 import { SaveError } from "../problem";
 import { appendTo, withSetting } from "../profile/extend";
 import type { ProfileEntry } from "../profile/format";

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { range } from "../readable/align";
 import { inlineJson } from "../readable/format";
 import { toJson } from "../readable/to-json";
 import { sameSource } from "../value/equal";
@@ -78,7 +79,6 @@ export function alignEntries(before: Container, after: Container): Alignment {
 }
 
 const isEvenSwap = (gap: Gap): boolean => gap.before.length === gap.after.length;
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
 
 /** The stretches of stored entries that a version still has, each at its `index`. */
 function storedRuns(entries: Entries): { from: number; to: number; index: number; isEdited: boolean }[] {

@@ -1,7 +1,6 @@
 import { UsageError } from "../problem";
 import { inlineJson } from "../readable/format";
-import type { Member } from "../readable/json";
-import { isJsonArray, isJsonObject, type Json, listOf, memberOf } from "../readable/json";
+import { isJsonArray, isJsonObject, type Json, listOf, type Member, memberOf } from "../readable/json";
 import { pointerOf, WILDCARD } from "../readable/place";
 import { nearest } from "../suggest";
 import { type Path, parsePath, startsWith } from "./path";

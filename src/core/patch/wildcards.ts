@@ -1,9 +1,7 @@
 import { segmentFor, WILDCARD } from "../readable/place";
 import { entryName } from "../readable/to-json";
-import type { Value } from "../value/value";
-import { isContainer } from "../value/value";
-import type { Path } from "./path";
-import { valueAt } from "./path";
+import { isContainer, type Value } from "../value/value";
+import { type Path, valueAt } from "./path";
 /** Every way to fill the wildcards of `pattern` in `root`. One with nothing to range over stays a wildcard. */
 export function* fillings(root: Value, pattern: Path, names: string[] = []): Generator<string[]> {
   const star = pattern.indexOf(WILDCARD);

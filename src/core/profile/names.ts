@@ -45,7 +45,7 @@ export const slashed = (path: string): string => path.replaceAll("\\", "/");
 export const isSamePath = (a: string, b: string): boolean => relative(a, b) === "";
 
 /** The digits of a name, but not those of an extension such as `.es3`. */
-export const SLOT_NUMBER = /(?<!\.\w*)\d+/g;
+export const SLOT_NUMBER = /(?<!\.\w*(?=\w*$))\d+/g;
 
 export const slotNumberIn = (name: string): string | undefined => originalName(name).match(SLOT_NUMBER)?.[0];
 

@@ -2,7 +2,7 @@ import { inlineJson } from "./format";
 import { isJsonNumber, itemAt, type Json, type Sequence, sameJson } from "./json";
 
 /** For each item of an edited list. */
-export interface Pairing {
+interface Pairing {
   /** The index of the old item that it is or was typed over, if there is one. */
   pairs: (number | undefined)[];
   /** 1 if it is that item, unchanged and still in order. */
@@ -10,7 +10,8 @@ export interface Pairing {
 }
 
 const isScalar = (json: Json): boolean => typeof json !== "object" || json === null || isJsonNumber(json);
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
+export const range = (from: number, to: number): number[] =>
+  Array.from({ length: to - from }, (_, index) => from + index);
 
 export function alignItems(edited: Sequence<Json>, old: Sequence<Json>): Pairing {
   const pairs = new Array<number | undefined>(edited.length).fill(undefined);

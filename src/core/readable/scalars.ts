@@ -2,9 +2,9 @@ import { shorten } from "../problem";
 import { looksWhole, nonFiniteNamed, sameDecimal, wholeText, withPoint } from "../value/number";
 import type { Site } from "../value/rules";
 import { ARRAY, aType, BOOL, BYTES, DICTIONARY, FLOAT, INT, isInRange, NULL, STRING, type Type } from "../value/type";
-import type { FloatValue } from "../value/value";
 import {
   boolValue,
+  type FloatValue,
   float32Value,
   floatValue,
   type IntValue,

@@ -10,9 +10,11 @@ const MAX_PROBLEMS = 10;
 /** A player's home folder, in a zip's names or a save's own text, with slashes that JSON may have doubled. */
 const HOME = /(\b[a-z]:)?[\\/]*\b(Users|home|Documents and Settings)[\\/]+[^\\/"]+(?=[\\/"]|$)/gi;
 
-/** A line may start with a path into the save, in which `home` is only a key. One of its keys may name a folder. */
+/** A change or a problem starts with a path into the save, in which `home` is only a key. One of its keys may name a folder. */
 function withoutHomes(line: string, own: string): string {
-  const [, start, path = "", rest] = /^(\s*(?:\w+: )?)(\/.*?(?=: ))?(.*)$/s.exec(line) as string[];
+  const [, start = "", path = "", rest] = /^(?:( {4}| {2}(?:error|warning|info): )(\/.*?)(?=: ))?(.*)$/s.exec(
+    line,
+  ) as string[];
   const clean = (text: string): string => (own.length > 1 ? text.replaceAll(own, "~") : text).replace(HOME, "~");
   const cleanKey = (key: string): string => clean(key.replaceAll("~1", "/")).replaceAll("/", "~1");
   return start + path.split("/").map(cleanKey).join("/") + clean(rest);

@@ -57,7 +57,7 @@ export class RuleMaker {
 
   private rule(code: string | undefined, scope: Scope, locals: string[], depth = 0): string | undefined {
     if (code === undefined || depth > MAX_INLINING) return undefined;
-    const tokens = tokensOf(unqualified(withoutInterpolation(code)));
+    const tokens = tokensOf(unqualified(withoutInterpolation(code), "this"));
     const known = [...locals, ...STATIC_CLASSES, ...tokens.filter((_, index) => tokens[index + 1] === "=>")];
     const parts: string[] = [];
     for (let index = 0; index < tokens.length; index++) {

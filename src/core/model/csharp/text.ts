@@ -11,9 +11,10 @@ export function withoutComments(text: string): string {
   return text.replace(STRING_OR_COMMENT, (match) => (match.startsWith("/") ? " " : match));
 }
 
-/** `code` without the prefixes that make no difference to what a name means. */
-export function unqualified(code: string): string {
-  return code.replace(/("(?:[^"\\]|\\.)*")|\b(?:this|System|UnityEngine)\./g, "$1");
+/** `code` without the prefixes that make no difference to what a name means, and with its strings as they are. */
+export function unqualified(code: string, ...others: string[]): string {
+  const prefix = ["System", "UnityEngine", ...others].join("|");
+  return code.replace(new RegExp(String.raw`("(?:[^"\\]|\\.)*")|\b(?:${prefix})\.`, "g"), "$1");
 }
 
 const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex");

@@ -2,8 +2,15 @@ import { SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
 import { positionOf } from "../../../value/keys";
 import { DICTIONARY } from "../../../value/type";
-import type { Entries } from "../../../value/value";
-import { type Container, type Entry, isRun, type Piece, textValue, type Value } from "../../../value/value";
+import {
+  type Container,
+  type Entries,
+  type Entry,
+  isRun,
+  type Piece,
+  textValue,
+  type Value,
+} from "../../../value/value";
 import { NEWLINE } from "../../json/lexer";
 import { TextWriter } from "../../text-writer";
 import { SEMICOLON } from "../text/lexer";

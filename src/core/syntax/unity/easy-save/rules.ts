@@ -14,7 +14,7 @@ import {
 } from "../../../value/value";
 import { jsonRules } from "../../json/rules";
 import { admitBareFloat } from "../json-utility";
-import { DECIMAL, declaredIn, fits, misreading, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
+import { declaredIn, fits, isDecimal, misreading, type Shape, TYPE_KEY, UNKNOWN } from "./shape";
 
 /** The rules that hold whatever the `__type`. */
 export const untypedRules = jsonRules({
@@ -24,8 +24,8 @@ export const untypedRules = jsonRules({
 /** `value` as the number that `shape` asks for; undefined if it is no number or cannot be that one. */
 function asNumber(value: Value, { scalar, name }: Shape, site: Site): Value | undefined {
   if (!isNumber(value) || (scalar?.kind !== "int" && scalar?.kind !== "float")) return undefined;
-  if (name === "decimal" && !DECIMAL.test(value.text)) {
-    site.refuse(`Easy Save cannot read ${value.text} as a decimal`, "Write it with up to 28 digits and no exponent");
+  if (name === "decimal" && !isDecimal(value.text)) {
+    site.refuse(`Easy Save cannot read ${value.text} as a decimal`, "Write a number below 7.9e28 with no exponent");
   }
   if (value.type === scalar) return value;
   const hasDigits = nonFiniteNamed(value.text) === undefined;

@@ -3,8 +3,7 @@ import { BASE64 } from "../../../readable/from-json";
 import { entryName, preview } from "../../../readable/to-json";
 import { positionOf } from "../../../value/keys";
 import { BOOL, BYTE, FLOAT, FLOAT32, INT, INT32, INT64, isInRange, STRING, type Type } from "../../../value/type";
-import type { FloatValue, Value } from "../../../value/value";
-import { type Container, isContainer, textValue } from "../../../value/value";
+import { type Container, type FloatValue, isContainer, textValue, type Value } from "../../../value/value";
 
 /** What a `__type` says about the text under it. A class of the game's own says nothing, and has the shape `UNKNOWN`. */
 export interface Shape {
@@ -116,14 +115,17 @@ export const shapeInside = (container: Container, shape: Shape): Shape =>
 /** What a container of this shape is. */
 export const kindOf = ({ key, members }: Shape): "dict" | "list" => (key || members ? "dict" : "list");
 
-export const DECIMAL = /^-?\d{1,28}(\.\d+)?$/;
+export function isDecimal(text: string): boolean {
+  const [, whole] = /^-?(\d{1,29})(\.\d+)?$/.exec(text) ?? [];
+  return whole !== undefined && BigInt(whole) < 2n ** 96n;
+}
 
 /** Whether Easy Save reads `value` as `shape`, leaving aside the values inside it. */
 export function fits(value: Value, shape: Shape): boolean {
   const { name, scalar, item, members } = shape;
   if (value.kind === "null") return !scalar || scalar.kind === "text";
   if (value.kind === "int" && scalar?.kind === "int") return isInRange(value.text, scalar);
-  if (scalar) return value.kind === scalar.kind && (name !== "decimal" || DECIMAL.test((value as FloatValue).text));
+  if (scalar) return value.kind === scalar.kind && (name !== "decimal" || isDecimal((value as FloatValue).text));
   if (!item) return true;
   if (value.kind === "text") return name === "array" && item.name === "byte" && isBase64(value.text);
   if (!isContainer(value) || value.kind !== kindOf(shape)) return false;
