@@ -45,6 +45,7 @@ export function sidecarsOf(save: string): Sidecars {
   return {
     owner: save,
     read,
+    nameOf: (pattern) => basename(sidecarPath(save, pattern)),
     list: () =>
       namesIn(dirname(save)).flatMap((name) => {
         const found = name === basename(save) ? undefined : relation(parts, name);

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { crc32 } from "node:zlib";
+import { crc32, deflateSync } from "node:zlib";
 import { godotBytesHash, godotStringHash } from "./godot-hash";
 
 interface Algorithm {
@@ -25,6 +25,12 @@ const of32Bits = (title: string, compute: (bytes: Buffer) => number): Algorithm 
   },
 });
 
+export function byteSum(bytes: Buffer): number {
+  let sum = 0;
+  for (let index = 0; index < bytes.length; index++) sum = (sum + bytes[index]) | 0;
+  return sum >>> 0;
+}
+
 function fnv1a(units: ArrayLike<number>): number {
   let state = 0x811c9dc5;
   for (let index = 0; index < units.length; index++) state = Math.imul(state ^ units[index], 0x01000193);
@@ -40,6 +46,9 @@ export const ALGORITHMS = {
   sha1: cryptographic("sha1", "SHA-1", 20),
   sha512: cryptographic("sha512", "SHA-512", 64),
   crc32: of32Bits("CRC-32", crc32),
+  // It is how a zlib stream ends.
+  adler32: of32Bits("Adler-32", (bytes) => deflateSync(bytes, { level: 0 }).subarray(-4).readUInt32BE()),
+  "byte-sum": of32Bits("byte sum", byteSum),
   "godot-hash": of32Bits("Godot hash()", (bytes) => godotStringHash(bytes.toString())),
   fnv1a: of32Bits("FNV-1a", fnv1a),
   "fnv1a-chars": of32Bits("FNV-1a of characters", (bytes) => fnv1a(utf16Units(bytes))),

@@ -1,4 +1,5 @@
 import { type Document, HeldText } from "../document/document";
+import { trimmed } from "../layers/looks";
 import { valueAt } from "../patch/path";
 import { pointerOf } from "../readable/place";
 import { JsonDocument } from "../syntax/json/document";
@@ -107,8 +108,7 @@ function byteRange({ bytes: source, from, to, trim }: Extract<Part, { bytes: Byt
     bytesOf(subject) {
       const whole = subject.bytes[source]?.();
       const bytes = range ? whole?.subarray(from, to) : whole;
-      const isInk = (byte: number): boolean => byte > 0x20;
-      return bytes && trim ? bytes.subarray(bytes.findIndex(isInk), bytes.findLastIndex(isInk) + 1) : bytes;
+      return bytes && trim ? trimmed(bytes) : bytes;
     },
   };
 }

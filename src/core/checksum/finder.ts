@@ -33,8 +33,12 @@ export function effortFor({ document }: Surroundings, share = 1): Effort {
 }
 
 /** The recipe under which the save verifies, if there is one among those that games commonly use. */
-export function findRecipe(around: Surroundings, key: string | undefined, effort: Effort): Recipe | undefined {
-  const lookalikes = lookalikesOf(around);
+export function findRecipe(
+  around: Surroundings,
+  key: string | undefined,
+  effort: Effort,
+  lookalikes = lookalikesOf(around),
+): Recipe | undefined {
   const suspects = lookalikes.filter(({ suspect }) => suspect);
   // Even one pass over a large save is too much to spend on what is probably an id or a time.
   const others = around.document.content.bytes.length < SLIGHT_EFFORT / 2 ? lookalikes.slice(suspects.length) : [];

@@ -39,7 +39,7 @@ export function lookalikesOf({ document, sidecars }: Surroundings): Lookalike[] 
   for (const { pattern, isNamed } of sidecars?.list() ?? []) {
     const bytes = sidecars?.read(pattern) ?? Buffer.alloc(0);
     const at = (offset: number): Recipe["at"] => ({ sidecar: pattern, ...(offset && { offset }) });
-    const suspect = isNamed && bytes.length ? `The file ${pattern}` : undefined;
+    const suspect = isNamed && bytes.length ? `The file ${sidecars?.nameOf?.(pattern) ?? pattern}` : undefined;
     all.push(...amongBytes(bytes, at).map((found) => ({ ...found, suspect, isPlain: isNamed })));
   }
   return [...all.filter(({ suspect }) => suspect), ...all.filter(({ suspect }) => !suspect)];
@@ -104,7 +104,7 @@ function inFrames({ wrappers }: Document): Lookalike[] {
       if (!bytes?.some(Boolean)) return [];
       const at = (offset: number): Recipe["at"] => ({
         ...(side === "header"
-          ? { header: offset > (frame?.shiftsFrom ?? Infinity) ? offset - bytes.length : offset }
+          ? { header: offset >= (frame?.shiftsFrom ?? Infinity) ? offset - bytes.length : offset }
           : { trailer: offset }),
         ...(layer !== first && { layer }),
       });

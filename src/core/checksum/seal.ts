@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { keyBytes } from "../layers/keys";
 import type { Path } from "../patch/path";
 import { attempt, SaveError } from "../problem";
@@ -5,7 +6,7 @@ import { scriptEngine } from "../script/sandbox";
 import type { Value } from "../value/value";
 import { type Coverage, coveragesFor } from "./coverage";
 import { hashOf, recipeTitle, spell } from "./digest";
-import { rivalsOf } from "./finder";
+import { effortFor, findRecipe, rivalsOf } from "./finder";
 import { lookalikesOf } from "./lookalike";
 import type { Recipe } from "./recipe";
 import { scriptedDigest } from "./script";
@@ -24,6 +25,8 @@ export interface Seal {
   readonly path?: Path;
   /** The file that holds the digest, if it is beside the save. */
   readonly sidecar?: Sidecar;
+  /** It is absent from its place, but may be somewhere near. */
+  readonly isMisplaced?: boolean;
   /** It matches, but not the text that the game will hash when it loads the save. */
   readonly gameDisagrees?: boolean;
   /** Left out if there is no recipe, or no key for it. `otherKey` is the secret of another build. */
@@ -53,6 +56,7 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
     cause,
     path,
     sidecar,
+    isMisplaced: slot.isMisplaced,
     sign: hasKey ? (root, otherKey) => sign(root, slot, recipe, evidence, coverage, otherKey) : undefined,
   });
   if (stored === undefined) return respelled(recipe, evidence) ?? sealed("absent", `There is no digest ${where}.`);
@@ -144,8 +148,7 @@ function sign(
   const assumptions = [
     !known && `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,
     rivalry,
-    recipe.tentative && secondDigest(recipe, evidence),
-    signed.assumption,
+    recipe.tentative && secondDigest(recipe, evidence, key),
   ];
   return { ...signed, assumption: assumptions.filter(Boolean).join(" ") || undefined };
 }
@@ -178,9 +181,19 @@ function disagreement(digest: string, subject: Subject, recipe: Recipe, evidence
   );
 }
 
-export function secondDigest(recipe: Recipe, around: Surroundings): string | undefined {
+/** Another digest than the recipe's: one that looks plainly like one, or that a recipe of its own explains. */
+export function secondDigest(recipe: Recipe, around: Surroundings, key?: string): string | undefined {
   const all = lookalikesOf(around);
-  const own = all.find(({ at }) => JSON.stringify(at) === JSON.stringify(recipe.at));
-  const other = all.find(({ isPlain, suspect }) => isPlain && suspect && suspect !== own?.suspect);
-  return other && `${other.suspect} looks like a second digest, and stays as it is.`;
+  const { stored = "" } = slotFor(recipe, around);
+  const own = all.find(({ text }) => text === stored) ?? all.find(({ at }) => isDeepStrictEqual(at, recipe.at));
+  const plain = all.find(({ isPlain, suspect }) => isPlain && suspect && suspect !== own?.suspect);
+  if (plain) return `${plain.suspect} looks like a second digest, and stays as it is.`;
+  const others = all.filter(
+    ({ at, text }) => !isDeepStrictEqual(at, recipe.at) && !(typeof at !== "string" && stored.includes(text)),
+  );
+  const second = findRecipe(around, key, effortFor(around, SECOND_SHARE), others);
+  return second && `There is a second digest ${slotFor(second, around).where}, which stays as it is.`;
 }
+
+/** Of the effort that the first digest gets. */
+const SECOND_SHARE = 0.1;

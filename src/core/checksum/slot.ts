@@ -10,6 +10,8 @@ export interface Sidecars {
   /** The small files that may belong to the save. `isNamed` if the name alone says that it holds a digest. */
   list(): { pattern: string; isNamed: boolean }[];
   read(pattern: string): Buffer | undefined;
+  /** For messages. */
+  nameOf?(pattern: string): string;
 }
 
 /** The digest file that goes with some bytes of a save. */
@@ -34,6 +36,8 @@ export interface Slot {
   readonly where: string;
   readonly path?: Path;
   readonly stored?: string;
+  /** No digest is at the place, but something else is. */
+  readonly isMisplaced?: boolean;
   /** The save as it is stored. */
   readonly subject: Subject;
   readonly sidecar?: Sidecar;

@@ -76,6 +76,20 @@ function digestAt(bytes: Buffer, offset: number, recipe: Placing): string | unde
   return new RegExp(`^${storedPattern(recipe)}`, "i").exec(bytes.toString("latin1", offset))?.[0];
 }
 
+/** Where the digest is: at `stated`, or for text that has moved, at the only word of its look. */
+function offsetIn(bytes: Buffer, stated: number, recipe: Placing): number {
+  const offset = stated < 0 ? Math.max(0, bytes.length + stated) : stated;
+  if (isRaw(recipe.form) || !recipe.algorithm) return offset;
+  const words = bytes
+    .toString("latin1")
+    .matchAll(new RegExp(`(?<![\\da-z])${storedPattern(recipe)}(?![\\da-z])`, "gi"));
+  const [first, second] = words;
+  return first && !second && first[0].length >= MIN_UNIQUE ? first.index : offset;
+}
+
+/** A shorter word may as well be a number or a date. */
+const MIN_UNIQUE = 20;
+
 function spliced(bytes: Buffer, offset: number, oldLength: number, digest: string): Buffer {
   return Buffer.concat([bytes.subarray(0, offset), Buffer.from(digest, "latin1"), bytes.subarray(offset + oldLength)]);
 }
@@ -84,11 +98,11 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
   const [side, stated] = "header" in at ? (["header", at.header] as const) : (["trailer", at.trailer] as const);
   const layer = at.layer ?? document.wrappers.findIndex(({ frame }) => frame);
   const frame = document.wrappers[layer]?.frame;
-  const offsetIn = (framed: Framed): number => (stated < 0 ? Math.max(0, framed[side].length + stated) : stated);
-  const stored = frame && digestAt(frame.stored[side], offsetIn(frame.stored), recipe);
+  const offsetOf = (framed: Framed): number => offsetIn(framed[side], stated, recipe);
+  const stored = frame && digestAt(frame.stored[side], offsetOf(frame.stored), recipe);
   const size = stored?.length ?? 0;
   const subjectOf = (root: Value, framed: Framed, content: Buffer): Subject => {
-    const start = offsetIn(framed) + (side === "header" ? 0 : framed.header.length + framed.body.length);
+    const start = offsetOf(framed) + (side === "header" ? 0 : framed.header.length + framed.body.length);
     return new Subject(document, root, {
       content: () => content,
       body: () => framed.body,
@@ -98,8 +112,9 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
     });
   };
   return {
-    where: `at byte ${frame ? offsetIn(frame.stored) : stated} of the ${side}`,
+    where: `at byte ${frame ? offsetOf(frame.stored) : stated} of the ${side}`,
     stored,
+    isMisplaced: !!frame && stored === undefined,
     subject: frame
       ? subjectOf(document.root, frame.stored, document.content.bytes)
       : new Subject(document, document.root),
@@ -110,7 +125,7 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
           'Restore a backup, or check "layers" in the profile',
         );
       const apply = (framed: Framed, content: Buffer): Framed => {
-        const offset = offsetIn(framed);
+        const offset = offsetOf(framed);
         if (digestAt(framed[side], offset, recipe) !== stored) {
           throw new SaveError(
             `a length in the ${side} now takes more or less room, which moves the checksum`,
@@ -124,35 +139,35 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
   };
 }
 
-function inSidecar({ sidecar: pattern, offset = 0 }: InSidecar, recipe: Placing, around: Surroundings): Slot {
+function inSidecar({ sidecar: pattern, offset: stated = 0 }: InSidecar, recipe: Placing, around: Surroundings): Slot {
   const { document } = around;
   const old = around.sidecars?.read(pattern);
-  const stored = old && digestAt(old, offset, recipe);
+  // Other saves may keep their digests in a file that is not named after this one.
+  const offsetOf = (bytes: Buffer): number => (pattern.includes("{") ? offsetIn(bytes, stated, recipe) : stated);
+  const storedIn = (bytes: Buffer | undefined): string | undefined => bytes && digestAt(bytes, offsetOf(bytes), recipe);
+  const stored = storedIn(old);
+  const name = around.sidecars?.nameOf?.(pattern) ?? pattern;
   const holding = (digest: string): Sidecar => ({
     pattern,
     contentFor(current) {
-      const base = [current, old].find((bytes) => bytes && digestAt(bytes, offset, recipe) !== undefined);
-      if (base) return spliced(base, offset, (digestAt(base, offset, recipe) as string).length, digest);
-      if (offset) throw new SaveError(`${pattern} has no room for the checksum`, "Restore it from a backup");
+      const base = [current, old].find((bytes) => storedIn(bytes) !== undefined);
+      if (base) return spliced(base, offsetOf(base), (storedIn(base) as string).length, digest);
+      if (stated) throw new SaveError(`${name} has no room for the checksum`, "Restore it from a backup");
       return Buffer.from(digest, "latin1");
     },
   });
   const subjectOf = (root: Value, file: Buffer, content: Buffer): Subject =>
     new Subject(document, root, { file: () => file, content: () => content });
   return {
-    where: `in the file ${pattern}`,
+    where: `in the file ${name}`,
     stored,
+    isMisplaced: !!old?.length && stored === undefined,
     subject: subjectOf(document.root, document.bytes, document.content.bytes),
     sidecar: stored === undefined ? undefined : holding(stored),
     write(root, digestOf) {
       const content = document.writeContent(root);
       const bytes = document.wrap(content);
-      const statesSize = !!old && new RegExp(`\\b${document.bytes.length}\\b`).test(old.toString("latin1"));
-      const assumption =
-        statesSize && bytes.length !== document.bytes.length
-          ? `${pattern} seems to state the save's size as well, which is not updated.`
-          : undefined;
-      return { root, bytes, sidecar: holding(digestOf(subjectOf(root, bytes, content))), assumption };
+      return { root, bytes, sidecar: holding(digestOf(subjectOf(root, bytes, content))) };
     },
   };
 }

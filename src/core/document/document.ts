@@ -171,17 +171,22 @@ export class Document {
     return { prefix: [...inner.path, ...prefix], document };
   }
 
+  /** Why the game might not unwrap `written`, this document after an edit, if the file left open how to wrap it. */
+  doubtsAboutLayers(written: Document): string[] {
+    const content = { before: this.content.bytes, after: written.content.bytes };
+    const successors = new Map(written.inner.map(({ path, document }) => [pointerOf(path), document]));
+    return [
+      ...this.wrappers.flatMap(({ doubt }, layer) => doubt?.(written.wrappers[layer].inner, content) ?? []),
+      ...this.inner.flatMap(({ path, document }) =>
+        document.doubtsAboutLayers(successors.get(pointerOf(path)) ?? document),
+      ),
+    ];
+  }
+
   /** Why the game might not read `written`, this document after an edit, although Savewright does. */
   doubtsAbout(written: Document, prefix = ""): Problem[] {
-    const doubts = this.wrappers.flatMap(({ doubt }, layer): Problem[] => {
-      const message = doubt?.(written.wrappers[layer].inner, {
-        before: this.content.bytes,
-        after: written.content.bytes,
-      });
-      return message ? [{ severity: "warning", message }] : [];
-    });
     const known = new Set(this.losses.map(({ message }) => message));
-    doubts.push(...written.losses.filter(({ message }) => !known.has(message)).map((loss) => under(prefix, loss)));
+    const doubts = written.losses.filter(({ message }) => !known.has(message)).map((loss) => under(prefix, loss));
     const successors = new Map(written.inner.map(({ path, document }) => [pointerOf(path), document]));
     for (const { structure, path, document } of this.embedded) {
       const [pointer, successor] = [pointerOf(path), successors.get(pointerOf(path))];

@@ -9,10 +9,11 @@ import { zstdEnd } from "./zstd";
 
 /** The longest header or trailer that is found without a profile. */
 const MAX_END = 200;
-const DIGEST_SIZES = [32, 4, 16, 20, 64];
+export const DIGEST_SIZES = [32, 4, 16, 20, 64];
 const DIGEST = String.raw`([\da-fA-F]{8,128}|-?\d{6,10}|[\w+/-]{22}==|[\w+/-]{27}=|[\w+/-]{43}=|[\w+/-]{86}==)`;
 export const HOLDS_DIGEST = new RegExp(DIGEST);
-const DIGEST_LINE = new RegExp(String.raw`^${DIGEST}\r?\n|\n${DIGEST}\s*$`);
+const IN_COMMENT = String.raw`(//|#|;) *([\w-]+ *[:=] *)?[\da-fA-F]{32,128}`;
+const DIGEST_LINE = new RegExp(String.raw`^${DIGEST}\r?\n|\n${DIGEST}\s*$|^${IN_COMMENT}\r?\n|\n${IN_COMMENT}\s*$`);
 /** Never quotes or brackets, or the remains of a damaged save would pass for a frame. */
 const WORDS = /^[^"'{}[\]()]+$/;
 const SIGNATURE = /^[#@!$%<]*[A-Z][\w .:|#=;>-]*\s*$|^v?\d[\d.]*[\s|:;]+$/;
@@ -48,6 +49,9 @@ function isChecksumOf(body: Buffer, end: Buffer): boolean {
   return end.length === 4 && [end.readUInt32LE(), end.readUInt32BE()].includes(crc32(body));
 }
 
+const statesLength = (end: Buffer, body: Buffer): boolean =>
+  WORDS.test(end.toString()) && new RegExp(`\\b${body.length}\\b`).test(end.toString());
+
 type Cut = [start: number, end: number];
 
 /** The cuts that a length field among the first bytes points to. */
@@ -56,7 +60,9 @@ function* cutsByLength(bytes: Buffer): Generator<Cut> {
     for (let at = 0; at < Math.min(64, bytes.length); at++) {
       const { value = 0, size = 0 } = LENGTH_FORMS[name].read(bytes.subarray(at)) ?? {};
       const spare = bytes.length - at - size - value;
-      if (value < 8 || spare < 0 || spare > (name === "varint" ? 1 : MAX_END / 2)) continue;
+      // After a short length there may be an end marker, a checksum or one more string.
+      const fitsShort = spare <= 1 || (at === 0 && spare <= MAX_END && bytes[at + size + value] === spare - 1);
+      if (value < 8 || spare < 0 || !(name === "varint" ? fitsShort : spare <= MAX_END / 2)) continue;
       yield [at + size, at + size + value];
       if (spare && name !== "varint") yield [bytes.length - value, bytes.length];
     }
@@ -105,7 +111,11 @@ export function* frameCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean
     const isNew = end > start && body.length < bytes.length && !seen.has(`${start} ${end}`);
     const isBinary = !looksLikeText(bytes.subarray(0, Math.min(end, MAX_END)));
     const fitsBinary = isBinary && (trailer.length === 4 || (trailer.length === 1 && start > 0));
-    if (!isNew || !(fitsBinary || isEnd(trailer, END_MARKER) || isChecksumOf(body, trailer))) continue;
+    if (
+      !isNew ||
+      !(fitsBinary || isEnd(trailer, END_MARKER) || isChecksumOf(body, trailer) || statesLength(trailer, body))
+    )
+      continue;
     if (seen.add(`${start} ${end}`).size > MAX_CUTS) return;
     yield { header, body, trailer };
   }

@@ -1,3 +1,5 @@
+import { isAscii } from "node:buffer";
+import { HOLDS_DIGEST } from "./frame-cuts";
 import { cutShort, type Framed, type Layer, type Literal, literalBytes, notAsStated, startsWith } from "./layer";
 import { LENGTH_FORMS, type LengthFormName } from "./lengths";
 
@@ -8,8 +10,14 @@ export interface LengthField {
   plus?: number;
 }
 
-/** `keep` is so many bytes of any kind; `until` is any bytes from the outer end inward, with that delimiter. */
-export type Field = Literal | LengthField | { keep: number } | { until: string };
+/**
+ * `keep` is so many bytes of any kind, `string` as many as the length before them says, and `until` any bytes from the
+ * outer end inward, with that delimiter.
+ */
+export type Field = Literal | LengthField | { keep: number } | { string: StringLength } | { until: string };
+
+export const STRING_LENGTHS = ["u32le", "varint"] as const;
+export type StringLength = (typeof STRING_LENGTHS)[number];
 
 export interface FrameSpec {
   type: "frame";
@@ -26,7 +34,12 @@ interface ReadField {
 /** How many bytes at one end of `rest` the field takes. */
 function sizeOf(field: Field, rest: Buffer, atEnd: boolean): number | undefined {
   if ("keep" in field) return field.keep;
+  if ("string" in field) {
+    const length = LENGTH_FORMS[field.string].read(rest);
+    return length && length.size + length.value;
+  }
   if ("length" in field) {
+    if (atEnd && field.length === "decimal") return /\d+$/.exec(rest.subarray(-12).toString("latin1"))?.[0].length;
     const form = LENGTH_FORMS[field.length];
     return atEnd ? form.write(0).length : form.read(rest)?.size;
   }
@@ -62,6 +75,49 @@ function checkLength({ field, bytes, offset }: ReadField, body: Buffer): void {
   throw stated > body.length ? error.of("cut") : error;
 }
 
+const isKept = (field: Field): boolean => "keep" in field || "until" in field;
+const hasVaryingSize = (field: Field): boolean =>
+  "string" in field || ("length" in field && /varint|decimal/.test(field.length));
+
+function keptRuns(fields: ReadField[]): Buffer[] {
+  const runs: Buffer[][] = [[]];
+  for (const { field, bytes } of fields) {
+    if (isKept(field)) runs[runs.length - 1].push(bytes);
+    else runs.push([]);
+  }
+  return runs.filter(({ length }) => length).map((run) => Buffer.concat(run));
+}
+
+const ALIGNMENT = 4;
+
+/** What one save cannot show about a frame, where that matters for the new body `inner`. */
+function doubtAbout(
+  { header, body, trailer }: ReturnType<typeof split>,
+  inner: Buffer,
+  { before, after }: { before: Buffer; after: Buffer },
+): string | undefined {
+  const fields = [...header, ...trailer];
+  const lengths = fields.flatMap(({ field }, index) => ("length" in field ? [{ ...field, index }] : []));
+  const open = lengths.filter(({ of }) => !of);
+  if (open.length && body.length === before.length && inner.length !== after.length)
+    return 'The save was as long packed as unpacked, so its length field may count either. Give "of" in the profile.';
+  const decimal = open.find(({ length }) => length === "decimal");
+  if (decimal && isAscii(body) && !isAscii(inner))
+    return 'The length field may count characters and not bytes. If it counts bytes, give "of" in the profile.';
+  const isSpaced =
+    decimal &&
+    Buffer.concat(fields.slice(0, decimal.index).map(({ bytes }) => bytes))
+      .toString()
+      .endsWith("  ");
+  if (isSpaced && String(inner.length).length !== String(body.length).length)
+    return "The length field seems to be padded with spaces, which are not adjusted to its new width.";
+  const last = Buffer.concat(trailer.map(({ bytes }) => bytes));
+  const isPadding = lengths.length && last.length > 0 && last.length < ALIGNMENT && last.every((byte) => byte === 0);
+  return isPadding && (body.length + last.length) % ALIGNMENT === 0 && (inner.length + last.length) % ALIGNMENT
+    ? "The zeros after the save may be padding to four bytes, which is not adjusted to its new length."
+    : undefined;
+}
+
 export const joined = ({ header, body, trailer }: Framed): Buffer => Buffer.concat([header, body, trailer]);
 
 /** Bytes before and after the save: a signature, a version, lengths, a digest, an end marker. */
@@ -87,22 +143,21 @@ export const frame: Layer<FrameSpec> = {
           : bytes,
       ),
     });
+    const varying = header.find(({ field }) => hasVaryingSize(field));
     return {
       inner: body,
       label: [header.length && "header", trailer.length && "trailer"].filter(Boolean).join(" and "),
       wrap: (inner, content) => joined(around(inner, content)),
-      doubt(inner, { before, after }) {
-        const isOpen = [...header, ...trailer].some(({ field }) => "length" in field && !field.of);
-        return isOpen && body.length === before.length && inner.length !== after.length
-          ? 'The save was as long packed as unpacked, so its length field may count either. Give "of" in the profile.'
-          : undefined;
-      },
+      doubt: (inner, content) => doubtAbout({ header, body, trailer }, inner, content),
       frame: {
         stored: { body, ...ends(({ bytes }) => bytes) },
         unexplained: ends(({ field, bytes }) =>
-          "keep" in field || "until" in field ? bytes : Buffer.alloc(bytes.length),
+          isKept(field) || ("string" in field && HOLDS_DIGEST.test(bytes.toString("latin1")))
+            ? bytes
+            : Buffer.alloc(bytes.length),
         ),
-        shiftsFrom: header.find(({ field }) => "length" in field && /varint|decimal/.test(field.length))?.offset,
+        kept: [header, trailer].flatMap(keptRuns),
+        shiftsFrom: varying && varying.offset + varying.bytes.length,
         around,
       },
     };

@@ -26,7 +26,9 @@ export interface Frame {
   readonly stored: Framed;
   /** The stored ends with zeros in place of the fields whose meaning is known. */
   readonly unexplained: Omit<Framed, "body">;
-  /** The offset in the header of the first length whose own size depends on its value. */
+  /** The stretches between those fields. */
+  readonly kept: readonly Buffer[];
+  /** Where in the header the first length or string whose size differs from save to save ends. */
   readonly shiftsFrom?: number;
   around(body: Buffer, content: Buffer): Framed;
 }

@@ -36,3 +36,9 @@ export function startsAsNoise(bytes: Buffer): boolean {
   const isInString = quote >= 0 && looksLikeText(start.subarray(0, quote));
   return !isInString && start.filter(isControl).length >= 2;
 }
+
+/** Without the blanks and control characters at its ends. */
+export function trimmed(bytes: Buffer): Buffer {
+  const isInk = (byte: number): boolean => byte > 0x20;
+  return bytes.subarray(bytes.findIndex(isInk), bytes.findLastIndex(isInk) + 1);
+}

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { LayerSpec } from ".";
+import { type Field, STRING_LENGTHS } from "./frame";
 import { KEY_FORM_NAMES } from "./keys";
 import { LENGTH_FORMS, type LengthFormName } from "./lengths";
 import { LZ_STRING_FORMS } from "./lz-string";
@@ -12,10 +13,11 @@ const literals = [
   z.strictObject({ hex: z.string().regex(/^([\da-fA-F]{2})+$/, "Give two hex digits for each byte") }),
 ] as const;
 
-const fields = (forms: LengthFormName[]) =>
+const fields = (forms: LengthFormName[], ...others: z.ZodType<Field>[]) =>
   z.array(
     z.union([
       ...literals,
+      ...others,
       z.strictObject({ keep: z.int().positive().describe("So many bytes of any kind.") }),
       z.strictObject({
         until: z.string().min(1).describe("Any bytes from the outer end inward, with this delimiter."),
@@ -67,7 +69,10 @@ export const layerSchema: z.ZodType<LayerSpec> = z.discriminatedUnion("type", [
     padding: z.enum(["pkcs7", "zero", "none"]).optional(),
   }),
   layer("frame", "Bytes before and after the save.", {
-    header: fields(lengthForms).optional(),
-    trailer: fields(lengthForms.filter((form) => form.startsWith("u"))).optional(),
+    header: fields(
+      lengthForms,
+      z.strictObject({ string: z.enum(STRING_LENGTHS).describe("A length, then so many bytes of any kind.") }),
+    ).optional(),
+    trailer: fields(lengthForms.filter((form) => form !== "varint")).optional(),
   }),
 ]);

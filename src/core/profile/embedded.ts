@@ -1,11 +1,11 @@
-import { type EmbeddedStructure, stringContent, stringsOf } from "../document/document";
+import { type EmbeddedStructure, type Structure, stringContent, stringsOf } from "../document/document";
 import { mapMatches } from "../document/matches";
 import { parsePath } from "../patch/path";
 import { Place, pointerOf, WILDCARD } from "../readable/place";
 import type { Parsed } from "../syntax/syntax";
 import { STRING, STRING_NAME } from "../value/type";
 import { type Container, isContainer, type TextValue, type Value } from "../value/value";
-import { peel } from "./peel";
+import { type PeelOptions, peel } from "./peel";
 
 /** A save's documents are near its top, so the search costs the same for a save of any size. */
 const [MAX_LEVELS, MAX_CHILDREN, MAX_VISITS, MAX_NESTING] = [4, 1000, 2000, 3];
@@ -24,6 +24,13 @@ function startOf(value: TextValue, { quoting }: Parsed): string {
 
 /** The strings of `parsed` that hold a document of their own. One in a list stands for the same place in every item. */
 export function embeddedIn(parsed: Parsed, key: string | undefined, nesting = 1): EmbeddedStructure[] {
+  const { root } = parsed;
+  const whole =
+    root.kind === "text" &&
+    root.type === STRING &&
+    PROMISING.test(startOf(root, parsed)) &&
+    structureOf(root, parsed, key, nesting, { key });
+  if (whole) return [{ at: "", ...whole }];
   const found = new Map<string, EmbeddedStructure>();
   const queue = [{ value: parsed.root, place: Place.ROOT, level: 0, inList: false }];
   let visits = 0;
@@ -40,19 +47,25 @@ export function embeddedIn(parsed: Parsed, key: string | undefined, nesting = 1)
       if (found.has(child.path) || !mayBePayload(value, parent, parsed)) continue;
       // Trying a key on every id of a save would be slow, and a payload is at the top.
       const cipher = level === 0 && !isItem ? { key, stringAt: stringsOf(parsed), ivPaths: ivPaths(parent) } : {};
-      const { layers, syntax, content } = peel(stringContent(parsed, value), { ...cipher, frames: false });
-      if (!syntax || !content || content.parsed.problems.length || !holdsSomething(content.parsed.root)) continue;
-      const embedded = nesting < MAX_NESTING ? embeddedIn(content.parsed, key, nesting + 1) : [];
-      found.set(child.path, {
-        at: child.path,
-        ...(layers.length && { layers }),
-        syntax,
-        ...(embedded.length && { embedded }),
-        ...(!inList && !isItem && { optional: true }),
-      });
+      const structure = structureOf(value, parsed, key, nesting, cipher);
+      if (structure)
+        found.set(child.path, { at: child.path, ...structure, ...(!inList && !isItem && { optional: true }) });
     }
   }
   return [...found.values()].filter(({ at }) => isNeverPlain(parsed.root, at));
+}
+
+function structureOf(
+  value: TextValue,
+  parsed: Parsed,
+  key: string | undefined,
+  nesting: number,
+  cipher: PeelOptions,
+): Structure | undefined {
+  const { layers, syntax, content } = peel(stringContent(parsed, value), { ...cipher, frames: false });
+  if (!syntax || !content || content.parsed.problems.length || !holdsSomething(content.parsed.root)) return undefined;
+  const embedded = nesting < MAX_NESTING ? embeddedIn(content.parsed, key, nesting + 1) : [];
+  return { ...(layers.length && { layers }), syntax, ...(embedded.length && { embedded }) };
 }
 
 /** A syntax with types of its own has no need to keep data in a string, unless that string is the whole payload. */

@@ -144,11 +144,11 @@ class Search {
     }
   }
 
-  /** `whole` is what the bytes gave uncut. If that was a save, only a digest explains them better. */
+  /** `whole` is what the bytes gave uncut. If that was a save or is still to be tried, only a digest explains them better. */
   private framed(bytes: Buffer, step: Step, whole?: Peeled): Peeled | undefined {
     let failure: Peeled | undefined;
     for (const cut of frameCuts(bytes, startsBody)) {
-      if (whole?.content && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
+      if ((!whole || holdsValues(whole)) && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
       // What starts as a save and is cut short may still hold a scrap that reads as one.
       if (whole?.error instanceof Damage && cut.header.length > 0 && !isWholeBody(cut.body, bytes)) continue;
       const inner = this.run(cut.body, { ...step, depth: step.depth + 1, isGuess: true, isInFrame: true });

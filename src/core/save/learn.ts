@@ -70,7 +70,7 @@ function checksumOf(best: Save, saves: readonly Save[], isConfirmed: boolean): L
   const counts = candidates.map(matching);
   const count = Math.max(...counts);
   const [chosen, ...others] = candidates.filter((_, index) => counts[index] === count);
-  const second = secondDigest(chosen, around);
+  const second = tentative && secondDigest(chosen, around, best.options.checksumKey ?? best.options.key);
   const doubts = tentative
     ? [...(others.length && !isConfirmed ? [SEVERAL_FIT] : []), ...(second ? [second] : [])]
     : [];

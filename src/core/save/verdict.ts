@@ -120,7 +120,7 @@ function versionVerdict(save: Save): Verdict {
   const unknowns = [
     assumed.length > 0 &&
       `It loads if the game writes ${assumed.join(", ")} back as stored, which the model cannot tell.`,
-    !document.syntax.reader && !format.model?.classes && "No profile says how the game reads this file.",
+    !document.syntax.reader && !format.model?.classes && "Which library the game reads it with is not known.",
     loadFailures(save).length > 0 && "The game's classes cannot read it, so it loads only if it is migrated first.",
     hashesOwnText(format) &&
       !knowsHashedText(format) &&

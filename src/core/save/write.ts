@@ -1,3 +1,4 @@
+import { staleEcho } from "../checksum/echoes";
 import { respellableEdits, typedPart } from "../checksum/respelling";
 import type { Signed } from "../checksum/seal";
 import { type Path, valueAt } from "../patch/path";
@@ -14,7 +15,7 @@ import { refusals } from "./verdict";
 
 /** Something that the user must accept before the bytes are written. */
 export interface Concern extends Problem {
-  /** `seal`: the signature is in question. `refusal`: the game will not load it. `edit`: the game may respell it. */
+  /** `seal`: the signature or a stated length is in question. `refusal`: the game will not load it. `edit`: the game may respell it. */
   kind: "seal" | "refusal" | "edit";
 }
 
@@ -45,9 +46,10 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
   const settled = settle(save, edited);
   const root = storedFor(save, settled.root);
   // A save that has no checksum gets one only when asked, or when the game would refuse it without.
-  const signs = seal.state !== "absent" || resign || format.onMismatch === "refuse";
+  const signs = seal.state !== "absent" || resign || !!seal.isMisplaced || format.onMismatch === "refuse";
   const signed: Signed = (signs && seal.sign?.(root)) || { root, bytes: save.document.write(root) };
   const reopened = readBack(save, signed, signs && seal.sign !== undefined);
+  const around = { document: save.document, sidecars: save.options.sidecars };
   // The current classes are no judge of a version on the way to theirs.
   const excused = isMidMigration(save, edited) ? loadFailures(reopened).map(({ message }) => message) : [];
   return {
@@ -69,6 +71,10 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
             message: `The game will refuse the result. ${problem.message}`,
           }),
         ),
+      ...[
+        ...save.document.doubtsAboutLayers(reopened.document),
+        staleEcho(around, reopened.document, format.checksum),
+      ].flatMap((message): Concern[] => (message ? [{ kind: "seal", severity: "warning", message }] : [])),
       ...[...save.document.doubtsAbout(reopened.document), ...settled.losses].map(
         (doubt): Concern => ({ ...doubt, kind: "edit" }),
       ),
