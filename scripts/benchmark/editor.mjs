@@ -2,6 +2,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { startWorkbench } from "../../test/reference/vscode/workbench.mjs";
+import { goTo, valuesChecked } from "./driver.mjs";
 import { FOLDER, median, milliseconds, SHAPES, saveOf } from "./saves.mjs";
 
 /** Runs in the webview, so that the driver's own delays are left out. */
@@ -53,12 +54,6 @@ async function measureSave(code, file) {
   const view = code.webview();
   const press = (keys) => code.page.keyboard.press(keys);
   const timed = (gesture) => view.locator("body").evaluate(timeInView, gesture);
-  const goTo = async (path) => {
-    await view.getByRole("tree").press("Control+g");
-    await view.getByRole("textbox", { name: "Path" }).fill(path);
-    await press("Enter");
-    await view.locator(".tree:focus").waitFor();
-  };
   const openings = [];
   for (let run = 0; run < 3; run++) {
     await code.palette("View: Close All Editors");
@@ -67,19 +62,19 @@ async function measureSave(code, file) {
     );
   }
   const open = median(openings);
-  await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
+  await valuesChecked(code);
   // Enough open rows that, at every size, scrolling to the end has to fetch some.
-  for (let item = 0; item < 14; item++) if (item < 4 || item > 8) await goTo(`/body/world/${item}/id`);
-  for (const item of [9, 10, 11, 12, 13]) await goTo(`/body/world/${item}/loot/0`);
+  for (let item = 0; item < 14; item++) if (item < 4 || item > 8) await goTo(code, `/body/world/${item}/id`);
+  for (const item of [9, 10, 11, 12, 13]) await goTo(code, `/body/world/${item}/loot/0`);
   const times = { edit: [], undo: [], expand: [], scroll: [] };
   for (let run = 0; run < 5; run++) {
-    await goTo("/body/world/3/id");
+    await goTo(code, "/body/world/3/id");
     await press("Enter");
     await view.locator(".cell-editor").fill(String(1000 + run));
     times.edit.push(await timed({ key: "Enter" }));
     await code.waitForDirty();
     times.undo.push(await timed({ key: "z", ctrlKey: true }));
-    await goTo(`/body/world/${4 + run}`);
+    await goTo(code, `/body/world/${4 + run}`);
     times.expand.push(await timed({ key: "ArrowRight" }));
     times.scroll.push(await timed({ key: "End", watched: { attributeFilter: ["aria-activedescendant"] } }));
   }
@@ -90,7 +85,7 @@ async function measureSave(code, file) {
   await view.getByRole("tree").focus();
   const duringBackup = await timed({ key: "Home", watched: { attributeFilter: ["aria-activedescendant"] } });
   const save = await milliseconds(() => press("Control+s").then(() => code.waitForDirty(false)));
-  await view.locator("#game", { hasNotText: "still being checked" }).waitFor();
+  await valuesChecked(code);
   const find = await milliseconds(async () => {
     await view.getByRole("textbox", { name: "Find keys and values" }).fill("item_17");
     await view.locator(".count", { hasText: /of|No results/ }).waitFor();

@@ -3,77 +3,72 @@ import { spawnSync } from "node:child_process";
 import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { FOLDER, milliseconds } from "./saves.mjs";
-import { SHAPES } from "./shapes.mjs";
+import { casesOf } from "./shapes.mjs";
+import { entryFor, KINDS, LIMIT_SECONDS, SCRIPT } from "./steps.mjs";
 
 const CLI = resolve("dist", "cli.js");
-const LIMIT_SECONDS = 120;
-const COPY = [process.execPath, "-e", "fs.copyFileSync(...process.argv.slice(1))", "{in}", "{out}"];
-const STEPS = {
-  patch: { patch: [{ op: "move", from: "/gold", path: "/bank" }] },
-  wildcard: { patch: [{ op: "move", from: "/world/*/hp", path: "/world/*/health" }] },
-  script: { script: "step.js" },
-  command: { command: COPY },
-};
 const migration = (kind) => ["migrate", "save", "-o", `${kind}.out`, "--allow-commands", "--profile", `${kind}.json`];
 
 /** In the order in which they run, since some read what an earlier one wrote. */
-const commandsFor = ({ gold = "/gold" }) => ({
+const commandsFor = ({ gold }) => ({
   check: ["check", "save"],
   set: ["set", "save", gold, "7", "--force", "-o", "edited"],
+  patch: ["patch", "save", "long.json", "--force", "-o", "patched"],
   diff: ["diff", "save", "edited"],
   decode: ["decode", "edited"],
   encode: ["encode", "decode.out", "--like", "save", "--force", "-o", "encoded"],
   size: ["size", "save"],
   salvage: ["recover", "cut", "--salvage", "--force", "--from", "save", "-o", "salvaged"],
   drill: ["drill", "save", "-o", "drills"],
-  ...Object.fromEntries(Object.keys(STEPS).map((kind) => [`migrate by ${kind}`, migration(kind)])),
+  ...Object.fromEntries(KINDS.map((kind) => [`migrate by ${kind}`, migration(kind)])),
 });
 
 /** All commands on the first shape, those that walk values on the other plain ones, and opening and saving on wrappers. */
-function appliesTo(name, command) {
-  if (name === "records") return true;
-  const isWrapper = SHAPES[name].isWrapper || name.endsWith("digest");
-  return isWrapper ? command === "check" || command === "set" : !/migrate|drill/.test(command);
+function appliesTo({ name, isWrapper, item }, command) {
+  if (command === "patch") return item !== undefined;
+  return name === "records" || (isWrapper ? /check|set/ : /^(?!migrate|drill)/).test(command);
 }
 
-/** Rows of milliseconds by size, for the shapes whose name matches `only`. A run that fails or passes the limit is NaN. */
-export async function measureFeatures(sizes, seed, only = /./) {
+/** Rows of milliseconds by size. A run that fails or passes the limit is NaN. */
+export async function measureFeatures(sizes, seed, only) {
   const folder = join(FOLDER, "features");
   const rows = {};
-  for (const [name, shape] of Object.entries(SHAPES).filter(([name]) => only.test(name))) {
-    for (const megabytes of sizes) {
-      mkdirSync(folder, { recursive: true });
-      const save = Buffer.from(await shape.make(megabytes * 1e6, seed));
-      writeFiles(folder, save);
-      for (const [command, args] of Object.entries(commandsFor(shape)).filter(([command]) =>
-        appliesTo(name, command),
-      )) {
-        rows[`${name}: ${command}`] ??= {};
-        rows[`${name}: ${command}`][`${megabytes} MB`] = await timed(folder, command, args, shape.key);
-      }
-      rmSync(folder, { recursive: true });
+  for (const shape of casesOf(sizes, only)) {
+    mkdirSync(folder, { recursive: true });
+    await writeFiles(folder, shape, seed);
+    for (const [command, args] of Object.entries(commandsFor(shape))) {
+      if (!appliesTo(shape, command)) continue;
+      const row = `${shape.name}: ${command}`;
+      rows[row] = { ...rows[row], [`${shape.megabytes} MB`]: await timed(folder, command, args, shape.key) };
     }
+    rmSync(folder, { recursive: true });
   }
   return rows;
 }
 
-function writeFiles(folder, save) {
-  const write = (name, content) => writeFileSync(join(folder, name), content);
-  write("save", save);
-  write("cut", save.subarray(0, save.length >> 1));
-  write("step.js", "export default (save) => { for (const npc of save.world) npc.id += 1; }");
-  for (const [kind, step] of Object.entries(STEPS)) {
-    const entry = {
-      files: ["*"],
-      version: { at: "/version" },
-      migrations: [{ from: 1, to: 2, timeout: LIMIT_SECONDS, ...step }],
-    };
-    write(`${kind}.json`, JSON.stringify({ saves: [entry] }));
-  }
+async function writeFiles(folder, { make, megabytes, item }, seed) {
+  const save = Buffer.from(await make(megabytes * 1e6, seed));
+  const longPatch = Array.from({ length: item ? 1000 * megabytes : 0 }, (_, index) => [
+    { op: "remove", path: item(3 * index) },
+    { op: "add", path: item(3 * index), value: index },
+  ]);
+  const files = {
+    save,
+    cut: save.subarray(0, save.length >> 1),
+    "long.json": JSON.stringify(longPatch.flat()),
+    ...SCRIPT,
+    ...Object.fromEntries(KINDS.map((kind) => [`${kind}.json`, JSON.stringify({ saves: [entryFor(kind, "*")] })])),
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
 }
 
-async function timed(folder, command, args, key = "") {
-  const env = { ...process.env, SAVEWRIGHT_KEY: key, SAVEWRIGHT_HOME: join(folder, "home") };
+async function timed(folder, command, args, key) {
+  const env = {
+    ...process.env,
+    NODE_EXTRA_CA_CERTS: undefined,
+    SAVEWRIGHT_KEY: key,
+    SAVEWRIGHT_HOME: join(folder, "home"),
+  };
   const output = openSync(join(folder, `${command}.out`), "w");
   let result;
   const time = await milliseconds(() => {

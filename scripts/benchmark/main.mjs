@@ -1,9 +1,9 @@
-// npm run benchmark -- [PART] [SEED]. Every ratio is of two times measured in this run.
+// npm run benchmark -- [PART] [SEED] [SHAPES] [SIZES]. Every ratio is of two times measured in this run.
 import { cpus } from "node:os";
 import { buildPackage, fail, run } from "../setup.mjs";
 
-const [part = "all", seed = "1"] = process.argv.slice(2);
-const SIZES = [0.01, 1, 10, 100];
+const [part = "all", seed = "1", shapes = ".", sizes = "0.01,1,10,100"] = process.argv.slice(2);
+const [ONLY, SIZES] = [new RegExp(shapes), sizes.split(",").map(Number)];
 
 function show(title, rows) {
   const rounded = (row) =>
@@ -34,25 +34,25 @@ const PARTS = {
     show("From a click to readable rows.", await measureAgainstText([10, 50], seed));
   },
   async views() {
-    const { measureSavesView, measureShapes } = await import("./workbench.mjs");
+    const { measureSavesView } = await import("./workbench.mjs");
     show("The Saves view on saves of 100 KB, in ms.", await measureSavesView(1000, seed));
-    show(
-      "The editor on other shapes, in ms.",
-      await measureShapes(["records", "flat list", "one string", "store_var"], SIZES, seed),
-    );
   },
   async migration() {
     const { measureMigration } = await import("./migration.mjs");
     show("Saves of 100 KB, migrated by patch. Above 1, Savewright is faster.", await measureMigration(1000, seed));
   },
   async features() {
-    show("Each command, in ms.", await (await import("./features.mjs")).measureFeatures(SIZES, seed));
+    show("Each command, in ms.", await (await import("./features.mjs")).measureFeatures(SIZES, seed, ONLY));
+  },
+  async "editor-features"() {
+    const { measureEditorFeatures } = await import("./editor-features.mjs");
+    show("Each feature of the editor, in ms.", await measureEditorFeatures(SIZES, seed, ONLY));
   },
 };
 
 if (part === "all") {
   // A process each, or the memory of one part would count towards the next.
-  for (const each of Object.keys(PARTS)) run(process.execPath, [process.argv[1], each, seed]);
+  for (const each of Object.keys(PARTS)) run(process.execPath, [process.argv[1], each, seed, shapes, sizes]);
 } else {
   if (!PARTS[part]) fail(`The parts are ${Object.keys(PARTS).join(", ")}.`);
   buildPackage();

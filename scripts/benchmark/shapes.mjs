@@ -2,8 +2,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import LZString from "lz-string";
 import { REFERENCE } from "../setup.mjs";
-import { loadSource } from "./saves.mjs";
+import { SHAPES as GAME_SHAPES, loadSource, saveOf } from "./saves.mjs";
 
 const corpus = (file) => readFileSync(join(REFERENCE, "saves", file));
 const unityKeyOf = (file) => JSON.parse(corpus("unity/manifest.json")).find((each) => each.file === file).key;
@@ -72,14 +73,16 @@ const wrappedLike = (file, key = "") => ({
   },
 });
 
-/** `gold` is the path of a number that can be set. */
+/** `gold` is the path of a number that can be set, `item` that of one of many, and `largest` a limit in megabytes. */
 export const SHAPES = {
-  records: { make: records },
+  records: { make: records, item: (index) => `/world/${index}` },
+  envelope: { gold: "/body/gold", make: (size, seed) => readFileSync(saveOf(GAME_SHAPES[0], size / 1e6, seed)) },
   "flat list": { make: (size, seed) => json(`[${repeated(size, seed, (random) => String(random(1e6)))}]`) },
   "one string": {
     make: (size, seed) => json(JSON.stringify(repeated(size, seed, (random) => `word${random(1e4)}`).join(" "))),
   },
   "wide object": {
+    item: (index) => `/world/flag_${index}`,
     make: (size, seed) => json(`{${repeated(size, seed, (random, index) => `"flag_${index}":${random(99)}`)}}`),
   },
   "JSON lines": { gold: "/0/gold", make: (size, seed) => `${[json(0), ...repeated(size, seed, record)].join("\n")}\n` },
@@ -103,12 +106,14 @@ export const SHAPES = {
       `{"gold":{"__type":"int","value":5},${repeated(size, seed, (random, index) => `"npc${index}":{"__type":"Npc,Assembly-CSharp","value":${record(random, index)}}`)}}`,
   },
   "found digest": {
+    isWrapper: true,
     make(size, seed) {
       const content = records(size, seed);
       return `${createHash("md5").update(content).digest("hex")}\n${content}`;
     },
   },
   "unknown digest": {
+    isWrapper: true,
     make: (size, seed) => records(size, seed).replace("{", `{"checksum":"${createHash("md5").digest("hex")}",`),
   },
   "gzip, Base64": wrappedLike("unity/wrapped/gzip_base64.sav"),
@@ -116,5 +121,17 @@ export const SHAPES = {
   XOR: wrappedLike("unity/wrapped/xor_bytes.sav", unityKeyOf("wrapped/xor_bytes.sav")),
   "Godot encrypted": wrappedLike("godot/encrypted/slot_envelope.sav", "lantern"),
   "Godot Zstandard": wrappedLike("godot/compressed/zstd.sav"),
+  "lz-string": { isWrapper: true, largest: 10, make: (size, seed) => LZString.compressToBase64(records(size, seed)) },
   "Godot FastLZ": wrappedLike("godot/compressed/fastlz.sav"),
 };
+
+/** Each shape whose name matches `only`, at each of the sizes that it has. */
+export function casesOf(sizes, only) {
+  return Object.entries(SHAPES)
+    .filter(([name]) => only.test(name))
+    .flatMap(([name, shape]) =>
+      sizes
+        .filter((megabytes) => megabytes <= (shape.largest ?? Infinity))
+        .map((megabytes) => ({ gold: "/gold", key: "", ...shape, name, megabytes })),
+    );
+}

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { OUT_OF_STACK } from "../core/limits";
 import { describeError } from "../core/problem";
 import { EXIT, exitCodeFor, standardInput } from "./context";
 import { say } from "./terminal";
@@ -21,8 +22,8 @@ const DEEP_STACK = "--stack-size=4000";
 
 /** Reports what stopped a command, and gives the exit code for it. */
 export function failure(error: unknown): number {
-  // Reading readable JSON takes several calls for each level, and a running process cannot enlarge its stack.
-  if (error instanceof RangeError && /call stack/.test(error.message) && !process.execArgv.includes(DEEP_STACK)) {
+  // A running process cannot enlarge its stack.
+  if (error instanceof RangeError && OUT_OF_STACK.test(error.message) && !process.execArgv.includes(DEEP_STACK)) {
     const { bytes: input } = standardInput;
     return (
       spawnSync(process.execPath, [DEEP_STACK, ...process.argv.slice(1)], {

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { parentPort, Worker, workerData } from "node:worker_threads";
+import { OUT_OF_STACK, STACK_MEGABYTES } from "../core/limits";
 import type { Outcome } from "../core/migration/outcome";
 import { previewOf } from "../core/migration/reports";
 import { describeError } from "../core/problem";
@@ -27,8 +28,10 @@ export interface Finished {
   preview?: string[];
 }
 
+type Collect = (position: number, finished: Finished) => unknown;
+
 interface Assignment {
-  files: Pick<Found, "file" | "within">[];
+  files: Pick<Found, "file" | "within" | "inZip">[];
   options: LaneOptions;
   /** Shared by all threads: the position of the next save that none has taken. */
   next: Int32Array;
@@ -46,7 +49,7 @@ export async function migrateInLanes(
   signal: AbortSignal,
   report: (finished: Finished) => void,
 ): Promise<void> {
-  const next = new Int32Array(new SharedArrayBuffer(4));
+  const next = newCounter();
   signal.addEventListener("abort", () => Atomics.store(next, 0, saves.length));
   const waiting = new Map<number, Finished>();
   let reported = 0;
@@ -56,13 +59,28 @@ export async function migrateInLanes(
   };
   const lanes = Math.min(availableParallelism(), MAX_LANES, Math.floor(saves.length / SAVES_PER_LANE));
   const extra = lanes > 1 && areIndependent(saves, profile, options) ? lanes - 1 : 0;
-  const threads = Array.from({ length: extra }, () => {
-    const assignment: Assignment = { files: saves.map(({ file, within }) => ({ file, within })), options, next };
-    const worker = new Worker(__filename, { workerData: { assignment } });
-    worker.on("message", ({ position, finished }) => collect(position, finished));
-    return new Promise((succeed, fail) => worker.on("exit", succeed).on("error", fail));
+  const tooDeep: number[] = [];
+  const collectOwn = (position: number, finished: Finished): unknown =>
+    OUT_OF_STACK.test(finished.failure ?? "") ? tooDeep.push(position) : collect(position, finished);
+  const threads = Array.from({ length: extra }, () => runThread(saves, options, next, collect));
+  await Promise.all([runLane(saves, profile, options, next, collectOwn, signal), ...threads]);
+  if (tooDeep.length === 0) return;
+  // Only a new thread can be given a larger stack.
+  const deepSaves = tooDeep.map((position) => saves[position]);
+  await runThread(deepSaves, options, newCounter(), (position, finished) => collect(tooDeep[position], finished));
+}
+
+const newCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
+
+function runThread(saves: Found[], options: LaneOptions, next: Int32Array, collect: Collect): Promise<unknown> {
+  const files = saves.map(({ file, within, inZip }) => ({ file, within, inZip }));
+  const assignment: Assignment = { files, options, next };
+  const worker = new Worker(__filename, {
+    workerData: { assignment },
+    resourceLimits: { stackSizeMb: STACK_MEGABYTES },
   });
-  await Promise.all([runLane(saves, profile, options, next, collect, signal), ...threads]);
+  worker.on("message", ({ position, finished }) => collect(position, finished));
+  return new Promise((succeed, fail) => worker.on("exit", succeed).on("error", fail));
 }
 
 /** No two saves can write the same file, and no game is started twice at once. */
@@ -83,7 +101,7 @@ function runLane(
   profile: Profile | undefined,
   options: LaneOptions,
   next: Int32Array,
-  collect: (position: number, finished: Finished) => void,
+  collect: Collect,
   signal?: AbortSignal,
 ): Promise<void> {
   const taken: number[] = [];

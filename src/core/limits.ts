@@ -16,3 +16,7 @@ export function tooDeep(position: Position): SaveError {
     position,
   );
 }
+
+/** For a thread. Reading readable JSON takes several calls for each level, which is more than Node's usual stack holds. */
+export const STACK_MEGABYTES = 16;
+export const OUT_OF_STACK = /Maximum call stack size/;

@@ -1,5 +1,5 @@
 import { constants } from "node:fs";
-import { access, realpath, rm, stat } from "node:fs/promises";
+import { access, readlink, realpath, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { unwrapMarkedText } from "../core/layers/byte-order-mark";
 import { SaveError } from "../core/problem";
@@ -26,9 +26,11 @@ export class ChangedOnDisk extends SaveError {
 export async function realPathOf(file: string): Promise<string> {
   const absolute = resolve(file);
   const real = await ifPresent(realpath(absolute));
-  return (
-    real ?? (dirname(absolute) === absolute ? absolute : join(await realPathOf(dirname(absolute)), basename(absolute)))
-  );
+  if (real || dirname(absolute) === absolute) return real ?? absolute;
+  const folder = await realPathOf(dirname(absolute));
+  // A link may lead to a save that is not there yet.
+  const linked = await readlink(absolute).catch(() => undefined);
+  return linked ? realPathOf(resolve(folder, linked)) : join(folder, basename(absolute));
 }
 
 const unwritable = (error: unknown, file: string): unknown =>

@@ -54,7 +54,15 @@ export class SaveEditor implements vscode.CustomEditorProvider<SaveDocument> {
   resolveCustomEditor({ save }: SaveDocument, panel: vscode.WebviewPanel): void {
     const shown = { save, panel, view: connectPanel(panel, save, this.services) };
     this.shown.add(shown);
-    panel.onDidDispose(() => this.shown.delete(shown));
+    const offerCommands = (): unknown =>
+      vscode.commands.executeCommand("setContext", "savewright.canSalvage", !!this.active?.save.status?.canSalvage);
+    const subscription = save.onDidChange(offerCommands);
+    panel.onDidChangeViewState(offerCommands);
+    offerCommands();
+    panel.onDidDispose(() => {
+      subscription.dispose();
+      this.shown.delete(shown);
+    });
     redirectGitDiff(shown, this.shown, this.services).catch(showFailure);
   }
 

@@ -12,6 +12,9 @@ export interface ViewStatus extends Status {
   baseline?: string;
 }
 
+type HostRowAction =
+  "editAsJson" | "copyPath" | "copyValue" | "paste" | "pasteInside" | "changeType" | "exportPicture" | "replacePicture";
+
 /** What the webview asks the host to do with VS Code's own interface. `path` is the row that it is about. */
 export type HostAction =
   | "save"
@@ -28,7 +31,6 @@ export type HostAction =
   | "compareWithDisk"
   | "reload"
   | "overwrite"
-  | "editAsJson"
   | "saveScenario"
   | "applyScenario"
   | "restoreFromHistory"
@@ -39,13 +41,7 @@ export type HostAction =
   | "reopenAsText"
   | "reopenAsHex"
   | "close"
-  | "copyPath"
-  | "copyValue"
-  | "paste"
-  | "pasteInside"
-  | "changeType"
-  | "exportPicture"
-  | "replacePicture"
+  | HostRowAction
   | "pickBaseline";
 
 export interface HostApi extends Browsing {
@@ -69,17 +65,7 @@ export type RowAction =
   | "find"
   | "goToPath"
   | "showSizes"
-  | Extract<
-      HostAction,
-      | "editAsJson"
-      | "copyPath"
-      | "copyValue"
-      | "paste"
-      | "pasteInside"
-      | "changeType"
-      | "exportPicture"
-      | "replacePicture"
-    >;
+  | HostRowAction;
 
 export interface ViewApi {
   changed(status: ViewStatus): void;

@@ -3,6 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import * as vscode from "vscode";
+import { STACK_MEGABYTES } from "../core/limits";
 import type { Failure } from "../session/channel";
 import type { WorkerApi, WorkerEvents } from "../session/worker";
 import { plain } from "./messages";
@@ -17,8 +18,7 @@ export async function stopPrograms(): Promise<void> {
 }
 
 export function startWorker(handlers: Partial<WorkerEvents> = {}): { remote: Remote; stop(): void } {
-  // Reading readable JSON takes several calls for each of up to 1,100 levels.
-  const worker = new Worker(join(__dirname, "worker.js"), { resourceLimits: { stackSizeMb: 16 } });
+  const worker = new Worker(join(__dirname, "worker.js"), { resourceLimits: { stackSizeMb: STACK_MEGABYTES } });
   const events: WorkerEvents = { changed: () => undefined, recorded: () => undefined, ...handlers };
   const remote = createBirpc<WorkerApi, WorkerEvents>(events, {
     post: (message) => worker.postMessage(message),

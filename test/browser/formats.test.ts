@@ -25,11 +25,13 @@ test("an encrypted binary save opens with its password, and nothing of it reache
   await ui.code.reload();
   await ui.text(ui.row("/hero/name")).toContain("Unmistakable");
   const stored = readdirSync(ui.code.profile, { recursive: true }).map((name) => join(ui.code.profile, name));
-  const contents = stored
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => readFileSync(file));
+  const isFile = (file) => statSync(file, { throwIfNoEntry: false })?.isFile();
+  const contents = stored.filter(isFile).map((file) => readFileSync(file));
   expect(contents.some((content) => content.subarray(0, 100).includes("GDEC"))).toBe(true);
   expect(contents.some((content) => content.includes("Unmistakable"))).toBe(false);
+  expect(
+    stored.filter((file) => isFile(file) && !file.includes("extensions") && readFileSync(file).includes("lantern")),
+  ).toEqual([]);
   await ui.view.getByRole("tree").focus();
   await ui.save();
   expect(godotLoads("encrypted+store_var", [ui.folder.read("locked.sav")], "--password", "lantern")[0].value).toContain(

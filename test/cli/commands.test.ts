@@ -294,6 +294,16 @@ test.each([
   const { run, read, write, root, environment } = project({
     "a.sav": nested(1),
     "empty.sav": "{}",
+    "v.sav": `{"v":1,"deep":${nested(1)}}`,
+    "cut.sav": nested(1).slice(0, -500),
+    "step.js": `export default ({ deep }) => {
+      const name = Object.keys(deep)[0];
+      while (typeof deep[name] === "object") deep = deep[name];
+      deep[name] = 4;
+    }`,
+    "savewright.json": JSON.stringify({
+      saves: [{ files: ["v.sav"], version: { at: "/v" }, migrations: [{ from: 1, to: 2, script: "step.js" }] }],
+    }),
     "deep.sav": nested("[".repeat(100_000)),
   });
   write("a.json", run("decode", "a.sav").stdout.replace("1", "2"));
@@ -303,8 +313,11 @@ test.each([
     ["set", "a.sav", step.repeat(1024), "3"],
     ["check", "a.sav"],
     ["size", "a.sav"],
+    ["migrate", "v.sav", "--in-place"],
+    ["recover", "cut.sav", "--salvage", "-o", "e.sav"],
   ];
-  expect(commands.map((args) => run(...args).status)).toEqual([0, 0, 0, 0, 0]);
+  for (const args of commands) expect(run(...args), args[0]).toMatchObject({ status: 0 });
+  expect([String(read("v.sav")), String(read("e.sav"))]).toEqual([`{"v":2,"deep":${nested(4)}}`, nested(1)]);
   expect(["a.sav", "b.sav", "c.sav"].map((name) => read(name).toString())).toEqual([nested(3), nested(2), nested(2)]);
   const piped = ["encode", "-", "--like", "a.sav", "-o", "d.sav"];
   spawnSync(process.execPath, [CLI, ...piped], { cwd: root, env: environment, input: read("a.json") });

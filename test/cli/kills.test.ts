@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, watch } from "node:fs";
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { History } from "../../src/disk/history";
 import { CLI, project } from "../support/cli";
@@ -30,10 +31,7 @@ test("a process that is killed while it writes leaves the old save or the new on
     });
     // At one of the first changes to the history's folder or the save's, so that it is never too early to matter.
     let changesLeft = below(5);
-    const watcher = watch(
-      gold % 2 ? root : firstKept.replace(/[^/]*$/, ""),
-      () => changesLeft-- === 0 && child.kill("SIGKILL"),
-    );
+    const watcher = watch(gold % 2 ? root : dirname(firstKept), () => changesLeft-- === 0 && child.kill("SIGKILL"));
     const [, signal] = await once(child, "exit");
     watcher.close();
     if (signal) killed++;

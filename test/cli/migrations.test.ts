@@ -52,11 +52,15 @@ describe("a command", () => {
     });
   });
 
-  test("is stopped at its time limit, and by Ctrl+C", async () => {
-    const endless = 'fs.writeFileSync("ran", a); setInterval(() => {}, 1000)';
+  const endless = 'fs.writeFileSync("ran", a); setInterval(() => {}, 1000)';
+
+  test("is stopped at its time limit", () => {
     expect(project(withCommand(endless, { timeout: 0.2 })).run("migrate", ".", "--allow-commands").stderr).toContain(
       "limit of 0.2 s",
     );
+  });
+
+  test.skipIf(process.platform === "win32")("is stopped by Ctrl+C, which a test cannot press on Windows", async () => {
     const { root, environment, list, read } = project(withCommand(endless));
     const child = spawn(process.execPath, [CLI, "migrate", ".", "--allow-commands"], { cwd: root, env: environment });
     await expect.poll(() => list().includes("ran") && read("ran").length > 0, { timeout: 30_000 }).toBe(true);

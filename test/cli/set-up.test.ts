@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { jsonLines, project } from "../support/cli";
 import { godotSave, UNITY_KEY, unitySave } from "../support/corpus";
+import { concat, DATA, digest, hmac, KEY, PLACES, sha256, wrapped } from "../support/home-made";
 import { envelope } from "../support/saves";
-import { concat, DATA, digest, hmac, KEY, PLACES, sha256, wrapped } from "../unit/home-made";
 
 const TEXT = JSON.stringify(DATA);
 const checked = (folder, file) => jsonLines(folder.run("check", "--json", file).stdout)[0];

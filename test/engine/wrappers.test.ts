@@ -1,9 +1,9 @@
 import { brotliCompressSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { godotManifest, godotSave, unityManifest, unitySave } from "../support/corpus";
+import { concat, u32 } from "../support/home-made";
 import { godotLoads, monoLoads } from "../support/referees";
 import { add, get, open, set } from "../support/saves";
-import { concat, u32 } from "../unit/home-made";
 
 /** Long and varied enough to add blocks and to exercise a compressor. */
 const MARK = `zq${Array.from({ length: 3000 }, (_, index) => (index * index).toString(36)).join("")}${"a".repeat(900)}`;

@@ -90,7 +90,9 @@ const tests = {
     const marks = () => vscode.languages.getDiagnostics(editor.document.uri);
     await until(() => marks().length === 3);
     assert.deepEqual(
-      marks().map(({ range, message }) => [editor.document.getText(range), message.split(".")[0]]),
+      marks()
+        .sort((a, b) => a.range.start.compareTo(b.range.start))
+        .map(({ range, message }) => [editor.document.getText(range), message.split(".")[0]]),
       [
         ['"high"', "This changes the type from int to String"],
         ['{"$Vector2": [1]}', "A Vector2 has 2 components, not 1"],
@@ -99,6 +101,30 @@ const tests = {
     );
     assert.equal(await editor.document.save(), false);
     await run("workbench.action.revertAndCloseActiveEditor");
+  },
+
+  async "a save that is not on disk opens, and cannot be written"() {
+    const bytes = readFileSync(copy("virtual.sav").fsPath);
+    const writes = [];
+    const provider = vscode.workspace.registerFileSystemProvider("memory", {
+      onDidChangeFile: new vscode.EventEmitter().event,
+      watch: () => ({ dispose() {} }),
+      stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: bytes.length }),
+      readFile: () => bytes,
+      writeFile: (uri) => writes.push(uri),
+    });
+    const uri = vscode.Uri.parse("memory:/virtual.sav");
+    await run("vscode.open", uri);
+    assert.equal(activeInput().viewType, "savewright.save");
+    await run("savewright.sign");
+    await vscode.env.clipboard.writeText("before");
+    await run("savewright.copyReport", uri);
+    const { document } = await openAsJson(uri);
+    assert.match(document.getText(), /"(gold|coins)": 1250/);
+    assert.equal((await vscode.workspace.fs.stat(document.uri)).permissions, vscode.FilePermission.Readonly);
+    assert.deepEqual([writes, await vscode.env.clipboard.readText()], [[], "before"]);
+    await run("workbench.action.closeAllEditors");
+    provider.dispose();
   },
 
   async "a migration writes the next version's file and opens it"() {

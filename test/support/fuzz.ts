@@ -11,8 +11,10 @@ import { draftOf } from "../../src/core/save/write";
 import { parseLargeJson } from "../../src/core/syntax/json/typed";
 import { ProjectFolder } from "../../src/disk/project";
 import { godotManifest, godotSave, unityManifest, unitySave } from "./corpus";
+import { concat, crc32, DATA, KEY, LAYERS, sha256, u32, wrapped } from "./home-made";
 import { dice } from "./random-edits";
 import { decode } from "./saves";
+import { bareSaves, words } from "./syntaxes";
 
 const MAX_SEED_BYTES = 6000;
 const SLOW_MILLISECONDS = 5000;
@@ -54,23 +56,57 @@ function mutated(original, { below, pick }) {
   return bytes;
 }
 
+const TEXT = JSON.stringify(DATA);
+/** What the corpus has no example of. */
+const MORE_SYNTAXES = {
+  "godot-resource": `[gd_resource type="Resource" script_class="Save" load_steps=3 format=3 uid="uid://b1"]
+
+[ext_resource type="Script" path="res://save.gd" id="1_x"]
+
+; a comment
+[sub_resource type="Resource" id="Resource_a"]
+name = &"rope"
+wear = 0.5
+
+[resource]
+script = ExtResource("1_x")
+items = Array[ExtResource("1_x")]([SubResource("Resource_a")])
+at = Vector2(1, -2.5)
+flags = {
+"door": true
+}
+`,
+  json: TEXT,
+  "json-lines": `${TEXT}\n[1,2.5e3]\n"a"\n`,
+  "godot3-bytes": words(18, 2, 4, 4, "gold", 2, 7, 4, 2, "at", 19, 2, 5, 0, 0, 1, 1),
+};
+const MORE_LAYERS = [
+  ...Object.keys(LAYERS).map((name) => wrapped([name], TEXT)),
+  Buffer.from(wrapped(["zlib"], TEXT).toString("latin1")),
+  concat(`SAVE ${Buffer.byteLength(TEXT)} ${sha256(TEXT)}\n`, TEXT),
+  concat("\x06MYGAME", u32(crc32('{"gold":1250}')), "\x0d", '{"gold":1250}'),
+];
+
 /** The corpus's small saves, and the document inside each layer and string as a save of its own. */
-async function seeds() {
+export async function seeds() {
   const files = [
     ...godotManifest.map(({ file, password, key }) => [godotSave(file), password ?? key ?? undefined]),
     ...unityManifest.map(({ file, key }) => [unitySave(file), key ?? undefined]),
+    ...MORE_LAYERS.map((bytes) => [bytes, KEY]),
   ];
   const bySyntax = new Map();
   const add = (kind, seed) => bySyntax.set(kind, [...(bySyntax.get(kind) ?? []), seed]);
+  const addBare = (syntax, bytes) => add(syntax, { bytes, format: { id: syntax, syntax, checksum: null } });
+  for (const [syntax, content] of Object.entries(MORE_SYNTAXES)) addBare(syntax, Buffer.from(content));
+  for (const { syntax, bytes } of bareSaves)
+    if (bytes.length <= MAX_SEED_BYTES && syntax === "json-utility") addBare(syntax, bytes);
   for (const [bytes, key] of files.filter(([{ length }]) => length <= MAX_SEED_BYTES)) {
     const { save } = await examine(bytes, { key });
     if (!save) continue;
     const { format, document } = save;
-    const bare = (syntax, { content }) =>
-      add(syntax, { bytes: content.bytes, format: { id: syntax, syntax, checksum: null } });
     add(format.layers?.[0]?.type ?? format.id, { bytes, key, format: { checksum: null, ...format } });
-    bare(format.syntax, document);
-    if (document.inner.length) bare(format.embedded[0].syntax, document.inner[0].document);
+    addBare(format.syntax, document.content.bytes);
+    if (document.inner.length) addBare(format.embedded[0].syntax, document.inner[0].document.content.bytes);
   }
   return [...bySyntax.values()];
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { slashed } from "../../src/core/profile/names";
 import { ROOT } from "../support/corpus";
 
 /** From the bottom up. A folder may import only from itself and from those before it. */
@@ -28,7 +29,7 @@ const FLOORS = [
 
 const floorOf = (file) => FLOORS.findIndex((floor) => file.startsWith(`${floor}/`) || file === floor);
 const imports = ["src", "webview"]
-  .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true }).map((name) => join(top, name)))
+  .flatMap((top) => readdirSync(join(ROOT, top), { recursive: true }).map((name) => slashed(join(top, name))))
   .filter((file) => /\.tsx?$/.test(file))
   .flatMap((file) =>
     [
@@ -36,7 +37,7 @@ const imports = ["src", "webview"]
     ].map(([, , typeOnly, target]) => ({
       file,
       typeOnly: !!typeOnly,
-      target: target.startsWith(".") ? relative(ROOT, resolve(ROOT, dirname(file), target)) : target,
+      target: target.startsWith(".") ? slashed(relative(ROOT, resolve(ROOT, dirname(file), target))) : target,
     })),
   );
 const offenders = (isWrong) => imports.filter(isWrong).map(({ file, target }) => `${file} imports ${target}`);

@@ -6,7 +6,6 @@ import { learnFrom } from "../../src/core/save/learn";
 import { draftOf } from "../../src/core/save/write";
 import { runScript, scriptEngine } from "../../src/core/script/sandbox";
 import { godotSave } from "../support/corpus";
-import { add, check, entryOf, envelope, open, set } from "../support/saves";
 import {
   BINARY_PLACES,
   concat,
@@ -21,7 +20,8 @@ import {
   sha256,
   u32,
   wrapped,
-} from "./home-made";
+} from "../support/home-made";
+import { add, check, entryOf, envelope, open, set } from "../support/saves";
 
 const json = JSON.stringify;
 const entryWith = (more) => entryOf(json({ saves: [{ files: ["*"], ...more }] }));

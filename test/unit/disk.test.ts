@@ -1,5 +1,6 @@
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
+import { describeError } from "../../src/core/problem";
 import { History } from "../../src/disk/history";
 import { ChangedOnDisk, replaceFile } from "../../src/disk/replace";
 import { disk } from "../support/faulty-disk";
@@ -21,16 +22,29 @@ function setUp(caps = undefined) {
 }
 
 test.each([
-  ["EACCES", "access", /read-only/],
-  ["EROFS", "open", /the disk is read-only/],
-  ["ENOSPC", "writeFile", /the disk is full/],
-])("%s gives a clear message, and leaves the save and no litter", async (code, operation, message) => {
+  ["a read-only file", "EACCES", "access", /slot.json: It cannot be written, and is as it was.*not read-only/],
+  ["a read-only folder", "EACCES", "open", /slot.json: It cannot be written.*its folder are not read-only/],
+  ["a read-only disk", "EROFS", "open", /slot.json: It cannot be written.*the disk is read-only/],
+  ["a full disk", "ENOSPC", "writeFile", /slot.json: It cannot be written.*the disk is full/],
+  ["a lock that stays", "EBUSY", "rename", /slot.json: It cannot be written.*in use. Close the game/],
+])("%s gives a clear message, and leaves the save and no litter", async (_, code, operation, message) => {
+  const { folder, history, file } = setUp();
+  let isAtSave = false;
+  disk.before = (name, path) => {
+    if (name === "open" || name === "access") isAtSave = path.startsWith(folder.root);
+    if (name === operation && isAtSave) throw failure(code);
+  };
+  expect(await replaceFile(file, OLD, NEW, history).catch(describeError)).toMatch(message);
+  expect([folder.list(), folder.read("slot.json")]).toEqual([["slot.json"], OLD]);
+});
+
+test("a save whose old content cannot be kept is not replaced", async () => {
   const { folder, history, file } = setUp();
   disk.before = (name) => {
-    if (name === operation) throw failure(code);
+    if (name === "writeFile") throw failure("ENOSPC");
   };
-  await expect(replaceFile(file, OLD, NEW, history)).rejects.toThrow(message);
-  expect([folder.list(), folder.read("slot.json")]).toEqual([["slot.json"], OLD]);
+  await expect(replaceFile(file, OLD, NEW, history)).rejects.toThrow(/cannot be kept here.*the disk is full/);
+  expect(folder.read("slot.json")).toEqual(OLD);
 });
 
 test("recorded versions do not push out overwritten ones", async () => {
@@ -62,10 +76,18 @@ test("a locked rename is tried again", async () => {
 test("a link stays a link, and the file keeps its permissions", async () => {
   const { folder, file, history, kept } = setUp();
   chmodSync(file, 0o660);
+  const { mode } = statSync(file);
   symlinkSync(file, folder.path("link.json"));
   await replaceFile(folder.path("link.json"), OLD, NEW, history);
   expect(lstatSync(folder.path("link.json")).isSymbolicLink()).toBe(true);
-  expect([folder.read("slot.json"), statSync(file).mode & 0o777, await kept()]).toEqual([NEW, 0o660, ["old save"]]);
+  expect([folder.read("slot.json"), statSync(file).mode, await kept()]).toEqual([NEW, mode, ["old save"]]);
+});
+
+test("a link to a save that is not there yet stays a link", async () => {
+  const { folder, history } = setUp();
+  symlinkSync("new.json", folder.path("link.json"), "file");
+  await replaceFile(folder.path("link.json"), undefined, NEW, history);
+  expect([lstatSync(folder.path("link.json")).isSymbolicLink(), folder.read("new.json")]).toEqual([true, NEW]);
 });
 
 test.each([

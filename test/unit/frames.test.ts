@@ -28,6 +28,9 @@ const WORKING = {
   ".NET's strings of text and digest": (text) => join(dotnet(text), dotnet(md5(text))),
   ".NET's strings of name, version and text": (text, build) => join(...["MYGAME", build, text].map(dotnet)),
   "a 7-bit length and then a CRC": (text) => join("SAV1", varint(text.length), u32(crc32(text)), text),
+  ".NET's string of a name, a CRC and the text": (text) => join(dotnet("MYGAME"), u32(crc32(text)), dotnet(text)),
+  "a length between dots": (text) => join(`SAVE.${text.length}.`, text),
+  "a last line with the length": (text) => join(text, `\nsize=${text.length}\n`),
   "a sum of its bytes": (text) => join("SAVE", u32(text.length), u32(sum(text)), text),
   "store_var of JSON text": (text) => pascal(join(u32(4), pascal(text), Buffer.alloc(-text.length & 3))),
 };
@@ -53,6 +56,7 @@ test.each(Object.entries(WORKING))(
 
 test.each([
   ["a length in hex", (text) => join(`SAVE${text.length.toString(16).toUpperCase().padStart(8, "0")}`, text)],
+  ["a copy of the digest", (text) => join(`${md5(text)} ${md5(text)}\n`, text)],
   ["a sum in two bytes", (text) => join("SAVE", text, u32(sum(text)).subarray(0, 2))],
   [
     "a CRC of the header's CRC",
@@ -120,4 +124,68 @@ test("a key that is not in the recipe's form signs nothing", async () => {
 test("the last line of wrapped Base64 is no trailer, though it is as long as a digest", async () => {
   const wrapped = (text) => `${Buffer.from(text).toString("base64").replace(/.{76}/g, "$&\r\n")}\r\n`;
   expect(resized(await open(wrapped(body(244))), 245).text).toBe(wrapped(body(245)));
+});
+
+const framedBy = (frame, checksum = null) => ({
+  entry: { files: [], layers: [{ type: "frame", ...frame }], syntax: "json", checksum },
+});
+const md5At = (header) => ({ at: { header }, algorithm: "md5", covers: { bytes: "body" } });
+const LINE = { header: [{ until: "\n" }] };
+
+test("a digest at its stated place is not mistaken for an id that stands alone", async () => {
+  const wrap = (text) => `SAVE${md5(text)} ${md5("player")}\n${text}`;
+  expect(resized(await open(wrap(body(300)), framedBy(LINE, md5At(4))), 301).text).toBe(wrap(body(301)));
+});
+
+test("what stands in a digest's place is kept, with consent", async () => {
+  const { text, concerns } = resized(await open(`SAVE none\n${body(300)}`, framedBy(LINE, md5At(5))), 301);
+  expect([text, concerns]).toMatchObject([`SAVE none\n${body(301)}`, [{ kind: "seal" }]]);
+});
+
+test("a decimal digest in a string keeps its length right", async () => {
+  const wrap = (text) => join(pascal(String(crc32(text))), pascal(text));
+  const save = await open(wrap(body(300)));
+  for (let size = 258; size < 288; size++) expect(resized(save, size).bytes).toEqual(wrap(body(size)));
+});
+
+test.each([
+  ["a year near the size", `SAVE 2027-01-04 Forest\n${body(2000)}`],
+  ["gold near the size", join("SAVE", u32(1), u32(1250), u32(1230), body(1230))],
+  [
+    "a picture",
+    join(Uint16Array.from({ length: 400 }, (_, at) => at).buffer, body(300)),
+    framedBy({ header: [{ keep: 800 }] }),
+  ],
+  [
+    "a stated end marker that is the sum",
+    join(body(300), [sum(join(body(300))) & 255]),
+    framedBy({ trailer: [{ hex: (sum(join(body(300))) & 255).toString(16).padStart(2, "0") }] }),
+  ],
+])("%s raises no alarm", async (_, bytes, options = {}) => {
+  expect(resized(await open(bytes, options), 77).concerns).toEqual([]);
+});
+
+test("a build's hash in a comment is no digest, and a last line that is the size by chance is no length", async () => {
+  expect((await open(`; build=${hash("sha1", "")}\n[player]\n\ngold=5\n`)).seal.state).toBe("absent");
+  await expect(open(`${body(300)}\ngold 300\n`)).rejects.toThrow("more text after");
+});
+
+test.each([
+  ["a version line", (text, build) => `${build}\n${crc32(text)}\n${text}`],
+  ["a decimal length", (text) => `SAVE ${text.length} ${crc32(text)}\n${text}`],
+])("a decimal CRC of any width is found after %s", async (_, wrap) => {
+  const saves = await Promise.all([200, 201, 202, 203].map((size) => open(wrap(body(size), "1.9"))));
+  const entry = { files: [], ...learnFrom(saves).entry };
+  for (let size = 90; size < 130; size++) {
+    const { text, concerns } = resized(await open(wrap(body(size), "1.10.2"), { entry }), size + 1);
+    expect([text, concerns]).toEqual([wrap(body(size + 1), "1.10.2"), []]);
+  }
+});
+
+test.each([
+  ["two unaligned lengths", (text) => join("SAVES", u32(text.length + 13), u32(text.length), text)],
+  ["a long signature and a 7-bit length", (text) => join("MYGAMESAVEFILE", dotnet(text))],
+])("%s are rewritten", async (_, wrap) => {
+  const { bytes, concerns } = resized(await open(wrap(body(300))), 20_000);
+  expect([bytes.equals(wrap(body(20_000))), concerns]).toEqual([true, []]);
 });

@@ -1,16 +1,26 @@
 import { expect, test } from "vitest";
+import { BY_TYPE } from "../../src/core/layers";
 import { evaluate } from "../../src/core/model/rules/evaluate";
 import { decided, integer, real, undecided } from "../../src/core/model/rules/operand";
 import { parseExpression } from "../../src/core/model/rules/parse";
 import { parseTypeName } from "../../src/core/model/type-name";
 import { attempt } from "../../src/core/problem";
-import { fuzz } from "../support/fuzz";
+import { SYNTAXES } from "../../src/core/syntax";
+import { fuzz, seeds } from "../support/fuzz";
 import { dice } from "../support/random-edits";
+import { openIn } from "../support/syntaxes";
 
 const [FIRST, RUNS] = [process.env.FUZZ_FROM ?? 1, process.env.FUZZ_RUNS ?? 4000].map(Number);
 
-test.each([67125])("run %i, which once failed, passes", async (run) => {
-  expect((await fuzz(run, 1)).failures).toEqual([]);
+test("every syntax and every layer has a seed", async () => {
+  const formats = (await seeds()).flat().map(({ format }) => format);
+  const used = new Set(formats.flatMap(({ syntax, layers = [] }) => [syntax, ...layers.map(({ type }) => type)]));
+  expect([...Object.keys(SYNTAXES), ...Object.keys(BY_TYPE)].filter((name) => !used.has(name))).toEqual([]);
+});
+
+test("a file of lines that starts with a zero byte is saved unchanged", async () => {
+  const { document } = await openIn("godot-json-lines", '\0"alive\0');
+  expect(String(document.write(document.root))).toBe('\0"alive\0');
 });
 
 test("no mutated save crashes or hangs a parser, and whatever opens is saved unchanged", {

@@ -11,8 +11,8 @@ import { KeyError } from "../../src/core/layers/layer";
 import { examine } from "../../src/core/save/open";
 import { formatTitle } from "../../src/core/save/save";
 import { godotManifest, godotSave, ROOT, unityManifest, unitySave } from "../support/corpus";
+import { cipher, concat, DATA, digest, IV, KEY, LAYERS, u32, unwrapped, wrapped } from "../support/home-made";
 import { add, check, decode, diagnosed, encode, entryOf, get, open, patch, set } from "../support/saves";
-import { cipher, concat, DATA, digest, IV, KEY, LAYERS, u32, unwrapped, wrapped } from "./home-made";
 
 const TEXT = JSON.stringify(DATA);
 const EDITED = TEXT.replace("1250", "7");
@@ -328,3 +328,14 @@ describe("repair", () => {
     ]);
   });
 });
+
+test.each(["xorBytes", "aesCbc"])(
+  "%s whose end was never written is cut short, and the key is not blamed",
+  async (name) => {
+    const { problems } = await check(wrapped([name], TEXT).fill(0, 64), {
+      key: KEY,
+      entry: entryWith({ layers: (await open(wrapped([name], TEXT), { key: KEY })).format.layers }),
+    });
+    expect(problems).toMatchObject([{ fault: "cut", offset: 64 }]);
+  },
+);

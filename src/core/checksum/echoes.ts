@@ -13,8 +13,10 @@ import { slotFor } from "./slots";
 
 const SIZE_NAME = /size|len|bytes|count/i;
 const MAX_ENVELOPE_KEYS = 12;
-/** A header may count a few bytes of its own that the frame does not show, such as a final zero. */
-const SLACK = 4;
+/** A longer stretch, such as a picture, holds any number by chance. */
+const MAX_KEPT = 200;
+/** In a longer one, a single byte of a time or an id is the size too often. */
+const MAX_BESIDE_BYTE = 4;
 
 /**
  * Bytes that no recipe or length field explains are kept as they are. This says where they seem to state the save's size
@@ -41,19 +43,21 @@ export function staleEcho(
   for (const [layer, { frame }] of document.wrappers.entries()) {
     if (!frame) continue;
     const { header, body, trailer } = frame.stored;
-    const slack = header.length + trailer.length + SLACK;
-    const kept = frame.kept.flatMap(around);
+    // A length may also count a final zero, itself, or the trailer.
+    const counting = sizes.includes(body.length) ? [1, 4, trailer.length].map((extra) => body.length + extra) : [];
+    const kept = frame.kept.flatMap(around).filter(({ length }) => length <= MAX_KEPT);
     // One byte of length can pass for the last letter of a signature.
     const endsInSize = kept.some((bytes) => bytes.at(-1) === body.length) && header.at(-1) === body.length;
-    if ((endsInSize && sizes.includes(body.length)) || kept.some((bytes) => statesAny(bytes, sizes, slack)))
+    if ((endsInSize && sizes.includes(body.length)) || kept.some((bytes) => statesAny(bytes, sizes, counting)))
       return stale("The header or trailer");
-    if (isStaleSum(trailer, body, after.wrappers[layer].inner)) return stale("The trailer", "sum");
+    if (frame.unexplained.trailer.some(Boolean) && isStaleSum(trailer, body, after.wrappers[layer].inner))
+      return stale("The trailer", "sum");
   }
 
   const at = recipe?.at;
   const pattern = typeof at === "object" && "sidecar" in at ? at.sidecar : undefined;
   const sidecar = pattern && sidecars?.read(pattern);
-  if (sidecar && around(sidecar).some((bytes) => statesAny(bytes, sizes, 0)))
+  if (sidecar && around(sidecar).some((bytes) => statesAny(bytes, sizes)))
     return stale(sidecars?.nameOf?.(pattern) ?? pattern);
   const name = sizeInEnvelope(document, after, sizes);
   return name && stale(name);
@@ -71,11 +75,12 @@ function changedSizes(before: Document, after: Document): number[] {
   return sizesOf(before).filter((size, index) => size !== now[index]);
 }
 
-function statesAny(bytes: Buffer, sizes: number[], slack: number): boolean {
-  const isNear = (number: number, by: number): boolean => sizes.some((size) => number >= size && number <= size + by);
+/** `nearSizes` count only in the forms that seldom match by chance. */
+function statesAny(bytes: Buffer, sizes: number[], nearSizes: number[] = []): boolean {
+  const all = [...sizes, ...nearSizes];
   if (isText(bytes)) {
-    const words = bytes.toString().match(/(?<![\d.])\d+(?![\d.])|[\dA-F]{8}$|^[\da-f]{2,8}\b/g) ?? [];
-    return words.some((word) => isNear(Number(word), slack) || isNear(Number.parseInt(word, 16), 0));
+    const words = bytes.toString().match(/(?<!\d\.?)\d+(?!\.?\d)|[\dA-F]{8}$|^[\da-f]{2,8}\b/g) ?? [];
+    return words.some((word) => all.includes(Number(word)) || sizes.includes(Number.parseInt(word, 16)));
   }
   const signature = /^[A-Z]{4}/.test(bytes.toString("latin1", 0, 4)) ? 4 : 0;
   return bytes.some(
@@ -83,20 +88,19 @@ function statesAny(bytes: Buffer, sizes: number[], slack: number): boolean {
       offset >= signature &&
       (["u32le", "u32be", "u16le", "u16be", "varint"] as const).some((form) => {
         const { value = -1, size = 0 } = LENGTH_FORMS[form].read(bytes.subarray(offset)) ?? {};
-        // One byte of a time or an id is the size too often, unless little else is there.
-        return (size > 1 || bytes.length <= SLACK) && isNear(value, size === 4 ? slack : 0);
+        return (size > 1 || bytes.length <= MAX_BESIDE_BYTE) && (size === 4 ? all : sizes).includes(value);
       }),
   );
 }
 
 /** Home-made checksums of one or two bytes are too short to be told by their looks. */
 function isStaleSum(trailer: Buffer, before: Buffer, after: Buffer): boolean {
-  if (trailer.length === 0 || trailer.length > 2 || /^(\r?\n|\0)$/.test(trailer.toString())) return false;
+  if (trailer.length === 0 || trailer.length > 2 || /^\r?\n$/.test(trailer.toString())) return false;
   const [old, now] = [before, after].map((body) => {
     const sum = byteSum(body);
     const sums =
       trailer.length === 1
-        ? [[sum], [-sum], [body.reduce((all, byte) => all ^ byte, 0)]]
+        ? [[sum], [-sum], [xorOf(body)]]
         : [
             [sum, sum >> 8],
             [sum >> 8, sum],
@@ -104,6 +108,12 @@ function isStaleSum(trailer: Buffer, before: Buffer, after: Buffer): boolean {
     return sums.map((bytes) => Buffer.from(bytes));
   });
   return old.some((sum, index) => sum.equals(trailer) && !sum.equals(now[index]));
+}
+
+function xorOf(bytes: Buffer): number {
+  let all = 0;
+  for (let offset = 0; offset < bytes.length; offset++) all ^= bytes[offset];
+  return all;
 }
 
 function sizeInEnvelope({ root, inner }: Document, after: Document, sizes: number[]): string | undefined {

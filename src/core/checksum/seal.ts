@@ -188,6 +188,8 @@ export function secondDigest(recipe: Recipe, around: Surroundings, key?: string)
   const own = all.find(({ text }) => text === stored) ?? all.find(({ at }) => isDeepStrictEqual(at, recipe.at));
   const plain = all.find(({ isPlain, suspect }) => isPlain && suspect && suspect !== own?.suspect);
   if (plain) return `${plain.suspect} looks like a second digest, and stays as it is.`;
+  const places = new Set(all.filter(({ text }) => text === stored).map(({ at }) => JSON.stringify(at)));
+  if (places.size > 1) return "The digest is stored twice, and the copy stays as it is.";
   const others = all.filter(
     ({ at, text }) => !isDeepStrictEqual(at, recipe.at) && !(typeof at !== "string" && stored.includes(text)),
   );

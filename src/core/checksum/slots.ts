@@ -76,19 +76,25 @@ function digestAt(bytes: Buffer, offset: number, recipe: Placing): string | unde
   return new RegExp(`^${storedPattern(recipe)}`, "i").exec(bytes.toString("latin1", offset))?.[0];
 }
 
-/** Where the digest is: at `stated`, or for text that has moved, at the only word of its look. */
+/** A shorter word may as well be a version or a count, and one that is not long a date or a time. */
+const [MIN_WORD, LONG_WORD] = [7, 20];
+/** How far a longer version or length moves what follows it. */
+const NEAR = 8;
+
+/** Where the digest is: at `stated`, or for text that has moved, at a word of its look that is near or the only one. */
 function offsetIn(bytes: Buffer, stated: number, recipe: Placing): number {
   const offset = stated < 0 ? Math.max(0, bytes.length + stated) : stated;
   if (isRaw(recipe.form) || !recipe.algorithm) return offset;
-  const words = bytes
-    .toString("latin1")
-    .matchAll(new RegExp(`(?<![\\da-z])${storedPattern(recipe)}(?![\\da-z])`, "gi"));
-  const [first, second] = words;
-  return first && !second && first[0].length >= MIN_UNIQUE ? first.index : offset;
+  const pattern = new RegExp(`(?<![\\da-z])${storedPattern(recipe)}(?![\\da-z])`, "gi");
+  const distance = ({ index }: RegExpExecArray): number => Math.abs(index - offset);
+  const words = [...bytes.toString("latin1").matchAll(pattern)].filter(([word]) => word.length >= MIN_WORD);
+  const [nearest] = words.sort((a, b) => distance(a) - distance(b));
+  if (!nearest) return offset;
+  const there = digestAt(bytes, offset, recipe)?.length ?? 0;
+  const overlaps = nearest.index < offset + there && offset < nearest.index + nearest[0].length;
+  const isLikely = distance(nearest) <= NEAR || (words.length === 1 && nearest[0].length >= LONG_WORD);
+  return overlaps || (there < MIN_WORD && isLikely) ? nearest.index : offset;
 }
-
-/** A shorter word may as well be a number or a date. */
-const MIN_UNIQUE = 20;
 
 function spliced(bytes: Buffer, offset: number, oldLength: number, digest: string): Buffer {
   return Buffer.concat([bytes.subarray(0, offset), Buffer.from(digest, "latin1"), bytes.subarray(offset + oldLength)]);
@@ -132,7 +138,10 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
             'In the profile, count its "at" from the other end; a negative offset counts from the last byte',
           );
         }
-        return { ...framed, [side]: spliced(framed[side], offset, size, digestOf(subjectOf(root, framed, content))) };
+        const digest = digestOf(subjectOf(root, framed, content));
+        const end = spliced(framed[side], offset, size, digest);
+        if (side === "header") frame?.resizeString(end, offset, size, digest.length);
+        return { ...framed, [side]: end };
       };
       return { root, bytes: document.write(root, { layer, apply }) };
     },

@@ -1,6 +1,7 @@
 import type { Problem, Severity } from "../problem";
 import { Place } from "../readable/place";
 import { preview } from "../readable/to-json";
+import { countBelow } from "../sorted";
 import type { Parsed } from "../syntax/syntax";
 import { keyIndex, positionOf } from "../value/keys";
 import { accepts, aType, classIn, INVALID, type Type } from "../value/type";
@@ -48,15 +49,7 @@ export function valueProblems(parsed: Parsed, allowObjects: boolean): (Problem &
   return problems;
 }
 
-function anyWithin(sorted: number[], start: number, end: number): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] < start) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] < end;
-}
+const anyWithin = (sorted: number[], start: number, end: number): boolean => sorted[countBelow(sorted, start)] < end;
 
 /** What is wrong with one child of a container, not counting anything inside that child. */
 export function entryFlaws(container: Container, index: number, allowObjects: boolean): Flaw[] {

@@ -12,8 +12,11 @@ const MAX_END = 200;
 export const DIGEST_SIZES = [32, 4, 16, 20, 64];
 const DIGEST = String.raw`([\da-fA-F]{8,128}|-?\d{6,10}|[\w+/-]{22}==|[\w+/-]{27}=|[\w+/-]{43}=|[\w+/-]{86}==)`;
 export const HOLDS_DIGEST = new RegExp(DIGEST);
-const IN_COMMENT = String.raw`(//|#|;) *([\w-]+ *[:=] *)?[\da-fA-F]{32,128}`;
-const DIGEST_LINE = new RegExp(String.raw`^${DIGEST}\r?\n|\n${DIGEST}\s*$|^${IN_COMMENT}\r?\n|\n${IN_COMMENT}\s*$`);
+const IN_COMMENT = String.raw`(//|#|;) *([\w-]*?(sum|hash|md5|sha|crc|sig|mac|digest|check)[\w-]* *[:=] *)?[\da-fA-F]{32,128}`;
+const DIGEST_LINE = new RegExp(
+  String.raw`^${DIGEST}\r?\n|\n${DIGEST}\s*$|^${IN_COMMENT}\r?\n|\n${IN_COMMENT}\s*$`,
+  "i",
+);
 /** Never quotes or brackets, or the remains of a damaged save would pass for a frame. */
 const WORDS = /^[^"'{}[\]()]+$/;
 const SIGNATURE = /^[#@!$%<]*[A-Z][\w .:|#=;>-]*\s*$|^v?\d[\d.]*[\s|:;]+$/;
@@ -50,7 +53,7 @@ function isChecksumOf(body: Buffer, end: Buffer): boolean {
 }
 
 const statesLength = (end: Buffer, body: Buffer): boolean =>
-  WORDS.test(end.toString()) && new RegExp(`\\b${body.length}\\b`).test(end.toString());
+  Number(/^[\s|#:;,]*(?:(?:size|len|length|bytes)[ :=]+)?(\d+)[\s;]*$/i.exec(end.toString())?.[1]) === body.length;
 
 type Cut = [start: number, end: number];
 

@@ -71,7 +71,8 @@ function lengthsIn(cut: Framed, side: Side, content: Buffer, isWords: boolean, t
   const lengths: (Placed & { field: LengthField })[] = [];
   for (const [form, start] of isWords ? decimalPlaces(cut[side]) : binaryPlaces(cut[side], side, taken.length > 0)) {
     // Beside a likelier length, one that straddles other fields or is in another form is chance.
-    if (!isWords && lengths.length && (start % 4 || form !== lengths[0].field.length)) continue;
+    const [first] = lengths;
+    if (!isWords && first && (form !== first.field.length || (start % 4 && (first.start - start) % 4))) continue;
     const found = lengthAt(cut, side, start, form, content);
     if (found && [...taken, ...lengths].every((other) => other.end <= found.start || found.end <= other.start))
       lengths.push(found);
@@ -82,7 +83,7 @@ function lengthsIn(cut: Framed, side: Side, content: Buffer, isWords: boolean, t
 type Place = readonly [form: LengthFormName, start: number];
 
 function decimalPlaces(end: Buffer): Place[] {
-  const numbers = end.toString("latin1").matchAll(/(?<![\w.+/-])\d+(?![\w.+/=-])|(?<=^[A-Z]+)\d{6,10}$/g);
+  const numbers = end.toString("latin1").matchAll(/(?<![\w+/-]|\d\.)\d+(?![\w+/=-]|\.\d)|(?<=^[A-Z]+)\d{6,10}$/g);
   return Array.from(numbers, ({ index }) => ["decimal", index]);
 }
 
@@ -94,10 +95,14 @@ function binaryPlaces(end: Buffer, side: Side, hasStrings: boolean): Place[] {
   const size = end.length;
   const offsets = Array.from({ length: size }, (_, offset) => offset);
   const aligned = offsets.filter((offset) => offset % 4 === 0);
-  const isBareDigest =
-    !hasStrings && size > 4 && DIGEST_SIZES.includes(size) && end.subarray(0, -4).filter(Boolean).length > size - 7;
-  const last = side === "header" && !isBareDigest ? offsets.slice(-4) : [];
   const signature = side === "header" ? /^[A-Z][A-Z\d]{3}/.exec(end.toString("latin1")) : undefined;
+  const isBareDigest =
+    !hasStrings &&
+    !signature &&
+    size > 4 &&
+    DIGEST_SIZES.includes(size) &&
+    end.subarray(0, -4).filter(Boolean).length > size - 7;
+  const last = side === "header" && !isBareDigest ? offsets.slice(-4) : [];
   const each = (form: LengthFormName, starts: number[]): Place[] => starts.map((start) => [form, start]);
   return [
     ...each("u32le", last.slice(0, 1)),

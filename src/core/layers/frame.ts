@@ -76,8 +76,7 @@ function checkLength({ field, bytes, offset }: ReadField, body: Buffer): void {
 }
 
 const isKept = (field: Field): boolean => "keep" in field || "until" in field;
-const hasVaryingSize = (field: Field): boolean =>
-  "string" in field || ("length" in field && /varint|decimal/.test(field.length));
+const isVaryingLength = (field: Field): boolean => "length" in field && /varint|decimal/.test(field.length);
 
 function keptRuns(fields: ReadField[]): Buffer[] {
   const runs: Buffer[][] = [[]];
@@ -143,7 +142,7 @@ export const frame: Layer<FrameSpec> = {
           : bytes,
       ),
     });
-    const varying = header.find(({ field }) => hasVaryingSize(field));
+    const varying = header.find(({ field }) => isVaryingLength(field)) ?? header.find(({ field }) => "string" in field);
     return {
       inner: body,
       label: [header.length && "header", trailer.length && "trailer"].filter(Boolean).join(" and "),
@@ -158,6 +157,13 @@ export const frame: Layer<FrameSpec> = {
         ),
         kept: [header, trailer].flatMap(keptRuns),
         shiftsFrom: varying && varying.offset + varying.bytes.length,
+        resizeString(bytes, offset, size, newSize) {
+          for (const { field } of header) {
+            const length = "string" in field && LENGTH_FORMS[field.string].write(size);
+            if (length && bytes.subarray(0, offset).subarray(-length.length).equals(length))
+              bytes[offset - length.length] = newSize;
+          }
+        },
         around,
       },
     };

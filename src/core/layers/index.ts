@@ -27,7 +27,7 @@ export type LayerSpec =
   | FrameSpec;
 
 /** Every layer by the name that profiles use, in the order in which they are guessed. */
-const BY_TYPE: Record<LayerSpec["type"], Layer<LayerSpec>> = {
+export const BY_TYPE: Record<LayerSpec["type"], Layer<LayerSpec>> = {
   "godot-encrypted": godotEncrypted,
   "godot-compressed": godotCompressed,
   zstd,

@@ -28,8 +28,10 @@ export interface Frame {
   readonly unexplained: Omit<Framed, "body">;
   /** The stretches between those fields. */
   readonly kept: readonly Buffer[];
-  /** Where in the header the first length or string whose size differs from save to save ends. */
+  /** Where in the header the first length of varying size ends, or failing that the first string. */
   readonly shiftsFrom?: number;
+  /** If a string of `size` bytes starts at `offset`, corrects the length before it. Both sizes are below 128. */
+  resizeString(header: Buffer, offset: number, size: number, newSize: number): void;
   around(body: Buffer, content: Buffer): Framed;
 }
 

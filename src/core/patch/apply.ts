@@ -130,8 +130,8 @@ class Patcher {
   private updateEach(value: Value, updates: Update[], site: EditSite, strict = false, parent?: Type): Value {
     const alone = (before: Value, { path, change }: Update): Value =>
       this.update(before, path, site, change, parent, strict);
-    if (updates.length < MANY || !isContainer(value) || updates.some(({ path }) => path.length === 0))
-      return updates.reduce(alone, value);
+    const areFew = !isContainer(value) || updates.length < Math.max(MANY, value.entries.length / MANY);
+    if (areFew || updates.some(({ path }) => path.length === 0)) return updates.reduce(alone, value);
     const byChild = new Map<number, Update[]>();
     for (const update of updates) {
       const index = findChild(value, update.path[0], site);

@@ -2,6 +2,7 @@ import { attempt, SaveError } from "../problem";
 import { isJsonArray, isJsonObject, type Json, listOf, type Member } from "../readable/json";
 import { Place, pointerOf, segmentFor } from "../readable/place";
 import { contentOf, entryName, tagged, toJson } from "../readable/to-json";
+import { countBelow } from "../sorted";
 import { sameSource, sameValue } from "../value/equal";
 import { keyIndex } from "../value/keys";
 import type { Scope } from "../value/rules";
@@ -101,17 +102,14 @@ class PatchMaker {
   /** Moved items are parked at the end first, so that each can then be put at its final index. */
   private arriveInList(before: Container, after: Container, place: Place, arrivals: Arrival[], gone: number[]): void {
     const pathOf = (index: number | string): string[] => [...place.segments, String(index)];
-    const left = [...gone];
+    const left = gone.toSorted((a, b) => a - b);
     let length = before.entries.length - gone.length;
     let parked = 0;
     for (const { before: from } of arrivals) {
       if (from === undefined) continue;
-      this.operations.push({
-        op: "move",
-        from: pathOf(from - left.filter((index) => index < from).length),
-        path: pathOf(END),
-      });
-      left.push(from);
+      const leftBefore = countBelow(left, from);
+      this.operations.push({ op: "move", from: pathOf(from - leftBefore), path: pathOf(END) });
+      left.splice(leftBefore, 0, from);
       parked++;
     }
     for (const { before: from, after: index } of arrivals) {

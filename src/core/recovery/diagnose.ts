@@ -4,7 +4,7 @@ import { attempt, Damage, describePosition, type Position, SaveError } from "../
 import { type Examined, examine, unreadable } from "../save/open";
 import { checkValues, type Report, reportOn } from "../save/report";
 import { type OpenOptions, openAs, type Save } from "../save/save";
-import { mangledBy, signsOfMangling, withoutCarriageReturns } from "./mangled";
+import { mangledBy, signsOfMangling, withoutCarriageReturns, zeroedEnd } from "./mangled";
 import { type MissingBracket, missingBracket, missingBracketInString } from "./missing-bracket";
 import { type Inside, insideLayers, statedIn } from "./unwrapped";
 
@@ -73,7 +73,7 @@ async function inUnopened(bytes: Buffer, error: SaveError, options: OpenOptions)
   const withLineFeeds = withoutCarriageReturns(bytes);
   const repair = withLineFeeds && (await offer("Undo the conversion of line ends", withLineFeeds, options));
   if (repair) return { repair, finding: mangledBy("put a CR before each LF", bytes.indexOf("\r\n"), "Repair it") };
-  const mangling = signsOfMangling(bytes);
+  const mangling = signsOfMangling(bytes) ?? (error.fault === "key" && options.key ? zeroedEnd(bytes) : undefined);
   if (mangling) return { finding: mangling };
 
   const inside =

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { LAYERS } from "../layers";
+import { cutShort } from "../layers/layer";
 import { looksLikeText } from "../layers/looks";
 import { Damage } from "../problem";
 import { SYNTAXES } from "../syntax";
@@ -36,4 +37,14 @@ function isBinarySave(start: Buffer): boolean {
 export function withoutCarriageReturns(bytes: Buffer): Buffer | undefined {
   const isConverted = bytes.includes("\r\n") && !looksLikeText(bytes) && !/(?<!\r)\n/.test(bytes.toString("latin1"));
   return isConverted ? rewritten(bytes, "\r\n", "\n") : undefined;
+}
+
+const MIN_ZEROS = 32;
+
+/** Ciphertext does not end so, whatever the key. */
+export function zeroedEnd(bytes: Buffer): Damage | undefined {
+  const end = bytes.findLastIndex(Boolean) + 1;
+  return bytes.length - end < MIN_ZEROS
+    ? undefined
+    : cutShort(`the file, which ends in ${bytes.length - end} zero bytes,`, end);
 }

@@ -44,7 +44,9 @@ function structureOf(save: Save): Lesson {
   return lesson(
     entry,
     `The format is ${formatTitle(save)}.`,
-    ...embedded.map(({ at }) => `The string at ${at} holds a document of its own.`),
+    ...embedded.map(
+      ({ at }) => `${at ? `The string at ${at}` : "The save is one string, which"} holds a document of its own.`,
+    ),
     ...(save.document.isEncrypted ? ["The key is not written to the profile."] : []),
   );
 }

@@ -46,7 +46,7 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
   const settled = settle(save, edited);
   const root = storedFor(save, settled.root);
   // A save that has no checksum gets one only when asked, or when the game would refuse it without.
-  const signs = seal.state !== "absent" || resign || !!seal.isMisplaced || format.onMismatch === "refuse";
+  const signs = seal.state !== "absent" || resign || format.onMismatch === "refuse";
   const signed: Signed = (signs && seal.sign?.(root)) || { root, bytes: save.document.write(root) };
   const reopened = readBack(save, signed, signs && seal.sign !== undefined);
   const around = { document: save.document, sidecars: save.options.sidecars };
@@ -145,6 +145,8 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
     case "unknown":
       return concern(`${seal.cause} It stays as it is, so the game may reject the save.`);
     default:
+      if (seal.isMisplaced)
+        return concern(`${seal.cause} What is there ${signs && seal.sign ? "is replaced by one" : "stays as it is"}.`);
       return signs && seal.sign ? concern(`${seal.cause} One is added.`) : [];
   }
 }

@@ -1,5 +1,5 @@
 import { NODE_PATH, type Type } from "./type";
-import type { Container, Entries, Value } from "./value";
+import type { Container, Entries, Entry, Value } from "./value";
 
 /** Equal for keys that a game takes as one. A String and a StringName with the same text are one key. */
 export function keyIdentity(key: Value): string {
@@ -29,7 +29,7 @@ export function keyIdentity(key: Value): string {
 
 export interface KeyIndex {
   /** Each key's position. Of repeated keys the last is the one that games use. */
-  readonly positions: ReadonlyMap<string, number>;
+  readonly positions: Pick<ReadonlyMap<string, number>, "get">;
   /** The positions of entries hidden by a later one, each with its number among the repeats of that key. */
   readonly shadowed: ReadonlyMap<number, number>;
   /** In an index that records share: room for what is made of each key, so that it is made once for them all. */
@@ -39,9 +39,11 @@ export interface KeyIndex {
 const NONE: ReadonlyMap<number, number> = new Map();
 const INDEX = Symbol("key index");
 
+type Holder = { [INDEX]?: KeyIndex };
+
 export function keyIndex(entries: Entries): KeyIndex {
   // On the object itself: a WeakMap with an entry for every small dict slows a whole-save walk severalfold.
-  const holder = entries.keysIdentity as { [INDEX]?: KeyIndex };
+  const holder = entries.keysIdentity as Holder;
   holder[INDEX] ??= entries.length > MAX_SHARED ? buildIndex(entries) : sharedIndex(entries);
   return holder[INDEX];
 }
@@ -92,6 +94,50 @@ function buildIndex(entries: Entries): KeyIndex {
     positions.set(identity, index);
   }
   return { positions, shadowed: shadowed ?? NONE, names: undefined };
+}
+
+interface Splice {
+  index: number;
+  removed: number;
+  /** The identity of the key that it put in. */
+  added?: string;
+}
+
+/** The positions in an earlier version, followed through the splices since. */
+class Shifted {
+  constructor(
+    readonly earlier: KeyIndex["positions"],
+    readonly splices: readonly Splice[],
+  ) {}
+
+  get(identity: string): number | undefined {
+    let position = this.earlier.get(identity) ?? -1;
+    for (const { index, removed, added } of this.splices) {
+      if (added === identity) position = index;
+      else if (position >= index + removed) position += (added === undefined ? 0 : 1) - removed;
+      else if (position >= index) position = -1;
+    }
+    return position < 0 ? undefined : position;
+  }
+}
+
+/** A `keysIdentity` for `entries` after a splice, where their index follows from the present one without reading them all. */
+export function keysAfterSplice(
+  entries: Entries,
+  index: number,
+  removed: number,
+  added: readonly Entry[],
+): object | undefined {
+  const known = entries.length > MAX_SHARED && added.length <= 1 && (entries.keysIdentity as Holder)[INDEX];
+  if (!known || known.shadowed.size) return undefined;
+  const { positions } = known;
+  const identity = added[0]?.key && keyIdentity(added[0].key);
+  const { earlier, splices } = positions instanceof Shifted ? positions : new Shifted(positions, []);
+  // By then, following the splices has cost as much as indexing again.
+  if (splices.length ** 2 > 25 * entries.length || (identity && positions.get(identity) !== undefined))
+    return undefined;
+  const shifted = new Shifted(earlier, [...splices, { index, removed, added: identity }]);
+  return { [INDEX]: { positions: shifted, shadowed: NONE, names: undefined } } satisfies Holder;
 }
 
 export function positionOf(entries: Entries, key: Value): number | undefined {

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
 import { typedText } from "../../core/readable/parse";
+import { readIfPresent } from "../../disk/read";
+import { replaceText } from "../../disk/replace";
 import { scenarioFile, scenarioNames } from "../../disk/scenarios";
 import { answered, confirm, inform, messageOf } from "../messages";
 import type { OpenSave } from "../open-save";
@@ -21,9 +23,10 @@ export async function saveScenario(save: OpenSave): Promise<void> {
           : 'Use a name that a file can have: no \\ / : * ? " < > |',
     }),
   );
-  if (scenarioNames(folder).includes(name)) await confirm(`Replace the scenario "${name}"?`, [], "Replace");
-  const file = vscode.Uri.file(scenarioFile(folder, name));
-  await vscode.workspace.fs.writeFile(file, Buffer.from(await save.remote.changesAsPatch()));
+  const file = scenarioFile(folder, name);
+  const old = readIfPresent(file);
+  if (old) await confirm(`Replace the scenario "${name}"?`, [], "Replace");
+  await replaceText(file, old, await save.remote.changesAsPatch());
   inform(`Saved as ${vscode.workspace.asRelativePath(file)}.`);
 }
 

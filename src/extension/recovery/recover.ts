@@ -35,6 +35,7 @@ export async function restoreCopy(
 
 export async function copyReport({ saves, library }: Services, subject: vscode.Uri | Location): Promise<void> {
   const isFile = subject instanceof vscode.Uri;
+  if (isFile) requireOnDisk(subject);
   const access = isFile ? await saves.sourceOf(subject) : await library.access();
   const ticket = await runJob((remote, slowly) =>
     slowly("Checking saves", remote.ticket(access, isFile ? subject.fsPath : subject)),

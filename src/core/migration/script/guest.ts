@@ -1,8 +1,13 @@
+import { MAX_DEPTH } from "../../limits";
+
 /** A scalar as it crosses into and out of the sandbox. JSON has no BigInt, NaN or -0, so those cross as text. */
 export type Scalar = null | boolean | string | number | { int: string } | { float: string };
 
+/** The interpreter's stack is small, so values cross in parts of no more than so many levels. */
+export const LEVELS_AT_ONCE = 32;
+
 /** What the host sends for a value. A dict is only its number until the script looks inside. */
-export type Sent = Scalar | { dict: number } | { list: number; items: Sent[] } | { opaque: number };
+export type Sent = Scalar | { dict: number } | { list: number; items?: Sent[] } | { opaque: number };
 
 /** A child of a container that was sent: the container's number and the child's name. */
 export type Read = [container: number, name: string];
@@ -50,10 +55,21 @@ const __run = (() => {
   BigInt.prototype.toJSON = function () { return { $int: String(this) }; };
   const isScalar = (value) => value === null || typeof value !== "object";
 
+  const unfilled = [];
+  function load(text) {
+    const value = receive(parse(text));
+    for (let items; (items = unfilled.pop()); ) for (const sent of parse(__items(lists.get(items)))) items.push(receive(sent));
+    return value;
+  }
+
   function receive(sent) {
     if (isScalar(sent)) return sent;
     if ("dict" in sent) return dictionary(sent.dict);
-    if ("list" in sent) return list(sent.items.map(receive), sent.list);
+    if ("list" in sent) {
+      const items = list(sent.items?.map(receive) ?? [], sent.list);
+      if (!sent.items) unfilled.push(items);
+      return items;
+    }
     if ("int" in sent) return BigInt(sent.int);
     if ("float" in sent) return Number(sent.float);
     const mark = Symbol();
@@ -98,7 +114,7 @@ const __run = (() => {
   function valueAt(state, index, name) {
     if (sourceAt(state, index) !== undefined) return state.values[index < 0 ? ~index : index];
     if (index >= 0) return receive(state.values[index]);
-    return store(state, index, receive(parse(__child(state.id, stringify(name)))), null);
+    return store(state, index, load(__child(state.id, stringify(name))), null);
   }
 
   function assign(state, name, value) {
@@ -160,7 +176,18 @@ const __run = (() => {
     return copy;
   };
 
-  const open = new Set();
+  let open = new Set(), firstLevel = 0;
+  const later = [];
+  function describeInParts(value) {
+    const parts = [stringify(describe(value))];
+    for (const [deeper, above] of later) {
+      [open, firstLevel] = [above, above.size];
+      parts.push(stringify(describe(deeper)));
+    }
+    for (let at = later.length - 1; at >= 0; at--) parts[at] = parts[at].replace(/{"later":(\\d+)}/g, (_, part) => parts[part]);
+    return parts[0];
+  }
+
   function describe(value) {
     if (typeof value === "bigint") return { int: String(value) };
     if (typeof value === "number" && (!Number.isFinite(value) || Object.is(value, -0))) return { float: value ? String(value) : value === 0 ? "-0" : "NaN" };
@@ -168,6 +195,8 @@ const __run = (() => {
     if (typeof value === "function" || typeof value === "symbol") return { failure: "a " + typeof value };
     if (isScalar(value)) return value;
     if (open.has(value)) return { failure: "a value that contains itself" };
+    if (open.size > ${MAX_DEPTH}) return { failure: "a value nested more than ${MAX_DEPTH} deep" };
+    if (open.size - firstLevel === ${LEVELS_AT_ONCE}) return { later: later.push([value, new Set(open)]) };
     open.add(value);
     const made = describeObject(value);
     open.delete(value);
@@ -198,11 +227,12 @@ const __run = (() => {
   return async (...candidates) => {
     const migrate = candidates.find((candidate) => typeof candidate === "function");
     if (!migrate) throw new Error("it has no function to run; write export default function (save) {…}");
-    const save = receive(parse(__root()));
+    const save = load(__root());
     let result = migrate(save);
     if (result instanceof Promise) result = await result;
     // An arrow function that only assigns or deletes returns a scalar without meaning to.
-    return stringify({ made: describe(result === undefined || (isScalar(result) && !isScalar(save)) ? save : result), reads });
+    const made = describeInParts(result === undefined || (isScalar(result) && !isScalar(save)) ? save : result);
+    return '{"made":' + made + ',"reads":' + stringify(reads) + "}";
   };
 })();`;
 

@@ -1,9 +1,10 @@
 import type { EditSite } from "../../readable/place";
 import { entryName, SPECIAL_KEY } from "../../readable/to-json";
+import { WORTH_KEEPING } from "../../value/entries";
 import { keyIndex } from "../../value/keys";
 import { STRING_NAME } from "../../value/type";
 import { type Container, isContainer, type Value } from "../../value/value";
-import type { Members, Read, Scalar, Sent } from "./guest";
+import { LEVELS_AT_ONCE, type Members, type Read, type Scalar, type Sent } from "./guest";
 
 /** A value of the save, and the place that it had. */
 export interface Held {
@@ -49,16 +50,15 @@ export function namesOf(container: Container): Map<string, number> {
     const key = entries.keyAt(index);
     const isPlain =
       (key?.kind === "text" && key.type === STRING_NAME && !SPECIAL_KEY.test(key.text)) ||
-      (key?.kind === "int" && !keys?.positions.has(`s${key.text}`));
+      (key?.kind === "int" && keys?.positions.get(`s${key.text}`) === undefined);
     names.set(isPlain ? key.text : entryName(container, index), index);
   }
   NAMES.set(shape, names);
   return names;
 }
 
-/** A smaller container is read again from its parent, since keeping a million would fill the memory. */
-const WORTH_KEEPING = 2048;
 const MAX_ROWS = 64;
+/** Such a container is read again from its parent, since keeping a million would fill the memory. */
 const isSmall = ({ origin }: Value): boolean => !!origin && origin.end - origin.start < WORTH_KEEPING;
 const hasMembers = (value: Value): value is Container => value.kind === "dict" || !!value.type.fields;
 
@@ -80,7 +80,7 @@ export class Lent {
   }
 
   /** `item` says which list has it, and where. */
-  send(held: Held, item?: { parent: number; index: number }): Sent {
+  send(held: Held, item?: { parent: number; index: number }, level = 0): Sent {
     const { value } = held;
     const scalar = scalarOf(value);
     if (scalar !== undefined) return scalar;
@@ -88,10 +88,13 @@ export class Lent {
     this.hasSentMembers.push(!hasMembers(value));
     if (!isContainer(value)) return { opaque: number };
     if (hasMembers(value)) return { dict: number };
-    const items = Array.from({ length: (value as Container).entries.length }, (_, index) =>
-      this.send(childOf(held, index), { parent: number, index }),
+    return { list: number, items: level < LEVELS_AT_ONCE ? this.items(number, level + 1, held) : undefined };
+  }
+
+  items(list: number, level = 0, held = this.at(list)): Sent[] {
+    return Array.from({ length: (held.value as Container).entries.length }, (_, index) =>
+      this.send(childOf(held, index), { parent: list, index }, level),
     );
-    return { list: number, items };
   }
 
   members(first: number): Members {

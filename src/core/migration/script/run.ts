@@ -30,6 +30,7 @@ export function applyScript(script: Script, { document }: Save, root: Value, sec
     },
     functions: {
       __root: () => JSON.stringify(lent.send({ value: root, site })),
+      __items: (number) => JSON.stringify(lent.items(Number(number))),
       __members: (number) => JSON.stringify(lent.members(Number(number))),
       __child: (number, name) => JSON.stringify(lent.send(lent.child([Number(number), JSON.parse(name)]))),
     },

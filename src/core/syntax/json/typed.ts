@@ -1,6 +1,7 @@
 import { attempt, SaveError } from "../../problem";
 import type { Json } from "../../readable/json";
 import { parseJson } from "../../readable/parse";
+import { WORTH_KEEPING } from "../../value/entries";
 import { textAt } from "../short-text";
 import type { Quirk } from "./dialect";
 import { isOpener, OPEN_BRACE, QUOTE } from "./lexer";
@@ -35,7 +36,13 @@ function jsonAt(text: JsonText, span: Span): Json {
     return first > LAST_DIGIT ? (WORDS.get(word) as Json) : { number: word };
   }
   const tokens = new Tokens(text, span);
-  const at = (index: number): Json => jsonAt(text, tokens.at(index));
+  let kept: Map<number, Json> | undefined;
+  const at = (index: number): Json => {
+    const child = tokens.at(index);
+    if (child.end - child.start <= WORTH_KEEPING || !isOpener(bytes[child.start])) return jsonAt(text, child);
+    kept ??= new Map();
+    return kept.get(index) ?? (kept.set(index, jsonAt(text, child)).get(index) as Json);
+  };
   if (first !== OPEN_BRACE) return { items: { length: tokens.length, at } };
   return { members: { length: tokens.length / 2, at: (index) => [at(2 * index) as string, at(2 * index + 1)] } };
 }

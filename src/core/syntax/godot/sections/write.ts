@@ -1,5 +1,6 @@
 import { SaveError } from "../../../problem";
 import { pointerOf } from "../../../readable/place";
+import { countBelow } from "../../../sorted";
 import { positionOf } from "../../../value/keys";
 import { DICTIONARY } from "../../../value/type";
 import {
@@ -44,9 +45,10 @@ export class SectionWriter {
   private copiedTo = 0;
   private isEmpty = true;
   private isAtLineStart = true;
-  /** The later blocks of sections that the file has more than once. */
-  private deferred: Part[] = [];
-  private firstDeferred = Infinity;
+  /** The later blocks of sections that the file has more than once, each with what writes its keys. */
+  private readonly deferred = new Map<number, Part>();
+  /** Where those start, in order. */
+  private readonly deferredStarts: number[] = [];
 
   constructor(
     private readonly bytes: Buffer,
@@ -81,11 +83,8 @@ export class SectionWriter {
   }
 
   private writeDeferred(before: number): void {
-    if (before <= this.firstDeferred) return;
-    const due = this.deferred.filter(({ block }) => block.start < before).sort((a, b) => a.block.start - b.block.start);
-    this.deferred = this.deferred.filter(({ block }) => block.start >= before);
-    this.firstDeferred = this.deferred.reduce((first, { block }) => Math.min(first, block.start), Infinity);
-    for (const { block, writeKeys } of due) {
+    for (const start of this.deferredStarts.splice(0, countBelow(this.deferredStarts, before))) {
+      const { block, writeKeys } = this.deferred.get(start) as Part;
       this.splice(block, []);
       writeKeys();
     }
@@ -146,9 +145,10 @@ export class SectionWriter {
       };
     };
     partBefore(laterBlocks[0])();
-    this.firstDeferred = Math.min(this.firstDeferred, laterBlocks[0]?.start ?? Infinity);
-    for (const [index, block] of laterBlocks.entries())
-      this.deferred.push({ block, writeKeys: partBefore(laterBlocks[index + 1]) });
+    for (const [index, block] of laterBlocks.entries()) {
+      this.deferred.set(block.start, { block, writeKeys: partBefore(laterBlocks[index + 1]) });
+      this.deferredStarts.splice(countBelow(this.deferredStarts, block.start), 0, block.start);
+    }
   }
 
   /** Copies stored lines, with the values of `items` in place of those that they had. */

@@ -1,0 +1,119 @@
+// Every feature of the packaged extension on saves of each shape and size, timed from outside the window.
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { firstRow, goTo, inWorkbench, timeFromClick, valuesChecked } from "./driver.mjs";
+import { milliseconds } from "./saves.mjs";
+import { casesOf } from "./shapes.mjs";
+import { entryFor, KINDS, LIMIT_SECONDS, SCRIPT } from "./steps.mjs";
+
+/** VS Code opens no more than 50 MB of text, so the JSON view refuses more than about 15 MB of save. */
+const MAX_TEXT_MEGABYTES = 10;
+const POLL_MILLISECONDS = 40;
+const PROJECT = {
+  ...SCRIPT,
+  "savewright.json": JSON.stringify({ saves: KINDS.map((kind) => entryFor(kind, `${kind}*.sav`)) }),
+};
+
+/** Rows of milliseconds by size. */
+export async function measureEditorFeatures(sizes, seed, only) {
+  const cases = casesOf(sizes, only);
+  const rows = {};
+  for (const key of new Set(cases.map((each) => each.key))) {
+    const own = cases.filter((each) => each.key === key);
+    const measureAll = async (code, path) => {
+      // The first round only starts the extension.
+      for (const [index, shape] of [{ ...own[0], megabytes: 0.01 }, ...own].entries()) {
+        const save = Buffer.from(await shape.make(shape.megabytes * 1e6, seed));
+        for await (const [feature, time] of new Trial(code, path, index).features(shape, save)) {
+          const row = `${shape.name}: ${feature}`;
+          if (index) rows[row] = { ...rows[row], [`${shape.megabytes} MB`]: time };
+        }
+        await code.palette("Notifications: Clear All Notifications");
+        await code.palette("View: Close All Editors");
+        for (const name of readdirSync(path(""))) if (name.includes(".sav")) rmSync(path(name));
+      }
+    };
+    await inWorkbench(PROJECT, measureAll, key);
+  }
+  return rows;
+}
+
+class Trial {
+  constructor(code, path, number) {
+    Object.assign(this, { code, path, number, page: code.page, view: code.webview() });
+  }
+
+  /** All on the first shape, those that walk values on the other plain ones, and opening and saving on wrappers. */
+  async *features({ name, gold, megabytes, isWrapper }, save) {
+    const { code, page, view } = this;
+    const file = `shape${this.number}.sav`;
+    writeFileSync(this.path(file), save);
+    yield ["open", await timeFromClick(code, file, firstRow(code))];
+    await valuesChecked(code);
+    yield ["save", await this.editAndSave(gold)];
+    if (isWrapper) return;
+    await valuesChecked(code);
+    const find = view.getByRole("textbox", { name: "Find keys and values" });
+    yield ["find", await this.timed(() => find.fill("1771"), view.locator(".count", { hasText: /of|No results/ }))];
+    await find.fill("");
+    writeFileSync(this.path(`${file}.bak`), save);
+    await view.getByRole("button", { name: /^Compare/ }).click();
+    yield ["compare", await this.timed(() => code.pick(`${file}.bak`), page.locator(".monaco-diff-editor .view-line"))];
+    await code.palette("View: Close Editor");
+    if (megabytes <= MAX_TEXT_MEGABYTES) {
+      const lines = page.locator(".editor-group-container.active .view-line");
+      yield ["JSON view", await this.timed(() => this.click("Edit as JSON"), lines)];
+      await code.palette("View: Close Editor");
+    }
+    yield ["sizes", await this.timed(() => this.click("Sizes"), view.locator(".tile"))];
+    if (name !== "records") return;
+    yield ["salvage", await this.salvage(save)];
+    for (const kind of KINDS) yield [`migrate by ${kind}`, await this.migrate(kind, save)];
+  }
+
+  click(name) {
+    return this.view.getByRole("button", { name, exact: true }).first().click();
+  }
+
+  /** From `action` until `shown`, agreeing to whatever is asked on the way. */
+  timed(action, shown) {
+    const agree = this.page.locator(".monaco-dialog-box .monaco-button:not(.secondary)");
+    const signal = AbortSignal.timeout(LIMIT_SECONDS * 1000);
+    return milliseconds(async () => {
+      await action();
+      while (!(await shown.first().isVisible())) {
+        if (await agree.first().isVisible()) await agree.first().click();
+        await delay(POLL_MILLISECONDS, undefined, { signal });
+      }
+    });
+  }
+
+  async editAndSave(path) {
+    await goTo(this.code, path);
+    await this.page.keyboard.press("Enter");
+    await this.view.locator(".cell-editor").fill("7");
+    await this.page.keyboard.press("Enter");
+    await this.code.waitForDirty();
+    return this.timed(() => this.page.keyboard.press("Control+s"), this.page.locator(".tab.active:not(.dirty)"));
+  }
+
+  tab(text) {
+    return this.page.locator(".tab.active", { hasText: text });
+  }
+
+  async salvage(save) {
+    const file = `cut${this.number}.sav`;
+    writeFileSync(this.path(file), save.subarray(0, save.length >> 1));
+    writeFileSync(this.path(`${file}.bak`), save);
+    await timeFromClick(this.code, file, () => this.view.getByRole("button", { name: "Salvage…" }).waitFor());
+    return this.timed(() => this.click("Salvage…"), this.tab("salvaged"));
+  }
+
+  async migrate(kind, save) {
+    const file = `${kind}${this.number}.sav`;
+    writeFileSync(this.path(file), save);
+    await timeFromClick(this.code, file, firstRow(this.code));
+    await valuesChecked(this.code);
+    return this.timed(() => this.click("Migrate to Next Version"), this.tab(".v2."));
+  }
+}

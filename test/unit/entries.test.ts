@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { positionOf } from "../../src/core/value/keys";
+import { intValue, isRun, textValue, withEntries } from "../../src/core/value/value";
+import { open } from "../support/saves";
+
+const SIZE = 600;
+const edit = fc.record({ kind: fc.nat(9), at: fc.nat(), name: fc.nat(4 * SIZE) });
+
+// Long enough to pass the sizes at which edits are kept apart and key positions are followed instead of indexed.
+test("after any run of edits, entries and key positions are those of a plain array, in every earlier version too", async () => {
+  const first = Array.from({ length: SIZE }, (_, index) => [`k${index}`, index]);
+  const save = await open(JSON.stringify(Object.fromEntries(first)));
+  const property = fc.property(fc.array(edit, { minLength: 1500, maxLength: 1500 }), fc.boolean(), (edits, repeats) => {
+    let [{ entries }, plain] = [save.root, first];
+    const versions = [];
+    for (const [step, { kind, at, name }] of edits.entries()) {
+      const [index, key] = [at % plain.length, `k${name}`];
+      const position = plain.findLastIndex(([each]) => each === key);
+      expect(positionOf(entries, textValue(key)) ?? -1).toBe(position);
+      const value = intValue(String(-step - 1));
+      const removed = kind < 2 ? 1 + kind : kind === 2 ? 1 : 0;
+      if (kind > 6 || (position >= 0 && !repeats)) {
+        [entries, plain] = [entries.withValue(index, value), plain.with(index, [plain[index][0], -step - 1])];
+      } else if (index + removed <= plain.length) {
+        entries = entries.splice(index, removed, kind < 2 ? [] : [{ key: textValue(key), value }]);
+        plain = plain.toSpliced(index, removed, ...(kind < 2 ? [] : [[key, -step - 1]]));
+      }
+      if (step % 97 === 0) versions.push([entries, plain]);
+    }
+    expect(entries.pieces.filter(isRun).length).toBeGreaterThan(50);
+    for (const [each, expected] of versions) {
+      expect(expected.map((_, at) => [each.keyAt(at).text, Number(each.valueAt(at).text)])).toEqual(expected);
+      const positions = new Map(expected.map(([key], at) => [key, at]));
+      for (const [key] of [...first, ...expected]) expect(positionOf(each, textValue(key))).toBe(positions.get(key));
+      const written = save.document.write(withEntries(save.root, each)).toString();
+      expect(written).toBe(`{${expected.map(([key, value]) => `"${key}":${value}`)}}`);
+    }
+  });
+  fc.assert(property, { seed: 11, numRuns: 6, endOnFailure: true });
+});
