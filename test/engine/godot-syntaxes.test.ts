@@ -89,11 +89,11 @@ describe("a save encoded like another file", () => {
       results.map(({ bytes }) => bytes),
     );
     const isWarned = ({ notes }) => notes.some(({ message }) => /will load as/.test(message));
-    const changed = sources.filter(
-      ({ digest_ordered }, index) => loaded[index] !== digest_ordered && !isWarned(results[index]),
+    const changed = sources.flatMap(({ file, digest_ordered }, index) =>
+      loaded[index] === digest_ordered ? [] : [{ file, ...results[index] }],
     );
-    expect(changed.map(({ file }) => file)).toEqual([]);
-    expect(results.filter(isWarned).length).toBeLessThanOrEqual(2);
+    expect(changed.filter((each) => !isWarned(each)).map(({ file }) => file)).toEqual([]);
+    expect(changed.length).toBeLessThanOrEqual(2);
   });
 
   test("keeps its digest in Godot 3", async () => {
