@@ -7,7 +7,15 @@ import { casesOf } from "./shapes.mjs";
 import { entryFor, KINDS, LIMIT_SECONDS, SCRIPT } from "./steps.mjs";
 
 const CLI = resolve("dist", "cli.js");
-const migration = (kind) => ["migrate", "save", "-o", `${kind}.out`, "--allow-commands", "--profile", `${kind}.json`];
+const migration = (kind) => [
+  "migrate",
+  "save",
+  "-o",
+  `${kind}.migrated`,
+  "--allow-commands",
+  "--profile",
+  `${kind}.json`,
+];
 
 /** In the order in which they run, since some read what an earlier one wrote. */
 const commandsFor = ({ gold }) => ({

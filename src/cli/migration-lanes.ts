@@ -49,12 +49,16 @@ export async function migrateInLanes(
   signal: AbortSignal,
   report: (finished: Finished) => void,
 ): Promise<void> {
-  const next = newCounter();
-  signal.addEventListener("abort", () => Atomics.store(next, 0, saves.length));
+  const [next, nextDeep] = [0, 1].map(() => new Int32Array(new SharedArrayBuffer(4)));
+  signal.addEventListener("abort", () => {
+    for (const counter of [next, nextDeep]) Atomics.store(counter, 0, saves.length);
+  });
+  const written: string[] = [];
   const waiting = new Map<number, Finished>();
   let reported = 0;
   const collect = (position: number, finished: Finished): void => {
     waiting.set(position, finished);
+    if (finished.outcome.output) written.push(finished.outcome.output);
     for (; waiting.has(reported); waiting.delete(reported++)) report(waiting.get(reported) as Finished);
   };
   const lanes = Math.min(availableParallelism(), MAX_LANES, Math.floor(saves.length / SAVES_PER_LANE));
@@ -67,10 +71,10 @@ export async function migrateInLanes(
   if (tooDeep.length === 0) return;
   // Only a new thread can be given a larger stack.
   const deepSaves = tooDeep.map((position) => saves[position]);
-  await runThread(deepSaves, options, newCounter(), (position, finished) => collect(tooDeep[position], finished));
+  await runThread(deepSaves, { ...options, written }, nextDeep, (at, finished) => collect(tooDeep[at], finished));
+  // What was done after a save that an interruption has left out.
+  for (const finished of waiting.values()) report(finished);
 }
-
-const newCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
 
 function runThread(saves: Found[], options: LaneOptions, next: Int32Array, collect: Collect): Promise<unknown> {
   const files = saves.map(({ file, within, inZip }) => ({ file, within, inZip }));

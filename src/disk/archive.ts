@@ -22,6 +22,8 @@ export interface ArchiveOptions {
   dryRun?: boolean;
   /** Consent to signing a save that was changed, and to replacing a target. */
   force?: boolean;
+  /** The results of an earlier part of the same run. */
+  written?: string[];
 }
 
 export interface ArchiveHost {
@@ -55,12 +57,14 @@ interface Work {
 
 /** Migrates saves one by one. A failure is reported and does not stop the rest. */
 export class ArchiveRun {
-  private readonly targets = new Set<string>();
+  private readonly targets: Set<string>;
 
   constructor(
     private readonly options: ArchiveOptions,
     private readonly host: ArchiveHost,
-  ) {}
+  ) {
+    this.targets = new Set(options.written?.map((file) => resolve(file)));
+  }
 
   async migrate(saves: Iterable<Found>): Promise<void> {
     const queue: Work[] = [];

@@ -22,15 +22,18 @@ export class ChangedOnDisk extends SaveError {
   }
 }
 
+const MAX_LINKS = 40;
+
 /** The path without links. Renaming onto a link would replace the link and leave the real save as it was. */
-export async function realPathOf(file: string): Promise<string> {
+export async function realPathOf(file: string, linksLeft = MAX_LINKS): Promise<string> {
   const absolute = resolve(file);
   const real = await ifPresent(realpath(absolute));
   if (real || dirname(absolute) === absolute) return real ?? absolute;
-  const folder = await realPathOf(dirname(absolute));
+  const folder = await realPathOf(dirname(absolute), linksLeft);
   // A link may lead to a save that is not there yet.
   const linked = await readlink(absolute).catch(() => undefined);
-  return linked ? realPathOf(resolve(folder, linked)) : join(folder, basename(absolute));
+  if (linked && linksLeft === 0) throw Object.assign(new Error("A loop of links"), { code: "ELOOP" });
+  return linked ? realPathOf(resolve(folder, linked), linksLeft - 1) : join(folder, basename(absolute));
 }
 
 const unwritable = (error: unknown, file: string): unknown =>
@@ -119,14 +122,14 @@ export async function storeSave(
   if (!writeSidecar) return;
   await writeSidecar().catch(async (error) => {
     // The new save beside the old digest would be refused.
-    await (expected ? replaceFile(file, save.bytes, expected, history) : rm(file));
+    await (expected ? replaceFile(file, save.bytes, expected, history) : rm(await realPathOf(file)));
     throw error;
   });
 }
 
 async function checkOwnSidecar(file: string, companion: string, pattern: string, source = file): Promise<void> {
   const [target, shared, origin, theirs] = await Promise.all(
-    [file, companion, source, sidecarPath(source, pattern)].map(realPathOf),
+    [file, companion, source, sidecarPath(source, pattern)].map((each) => realPathOf(each)),
   ).catch((error) => Promise.reject(unwritable(error, file)));
   if (shared !== target && (shared !== theirs || target === origin)) return;
   throw new SaveError(

@@ -2,6 +2,7 @@ import { digestTest } from "../core/insight/compare";
 import { lintText } from "../core/insight/lint";
 import { pictureIn } from "../core/insight/picture";
 import { sizeOf } from "../core/insight/sizes";
+import { entityAround } from "../core/model/registry";
 import { applyPatch } from "../core/patch/apply";
 import { makePatch } from "../core/patch/make";
 import { formatPatch } from "../core/patch/operation";
@@ -22,7 +23,6 @@ import { helpFor, namesOf } from "./declared";
 import { initialJson } from "./details";
 import { editorPatterns } from "./editor-patterns";
 import { planEdit } from "./edits";
-import { entityAround } from "./entity-rows";
 import { findings, reviewed } from "./review";
 import { Session, type Step } from "./session";
 import { loadSave, type Source } from "./source";
@@ -62,7 +62,9 @@ export function documentApi(announce: (status: Status) => void) {
       return returnTo(change ? revertChange(root, change) : root);
     }
     if (edit.kind === "reset") {
-      const id = edit.path === undefined ? undefined : entityAround(save, root, parsePath(edit.path))?.id;
+      const { registry } = save.format;
+      const id =
+        registry && edit.path !== undefined ? entityAround(registry, root, parsePath(edit.path))?.id : undefined;
       if (edit.path !== undefined && id === undefined) throw new SaveError("this is in no entity", "Select one");
       return returnTo(resetTo(edit.to, save, root, id));
     }

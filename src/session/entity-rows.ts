@@ -1,4 +1,4 @@
-import { entitiesOf, modelsOf, type Part } from "../core/model/registry";
+import { entityAround, modelsOf } from "../core/model/registry";
 import { type Path, startsWith } from "../core/patch/path";
 import { printable } from "../core/readable/format";
 import { valueIn } from "../core/save/entities";
@@ -10,14 +10,10 @@ import type { Row } from "./view";
 
 const GLANCE_LENGTH = 60;
 
-export function entityAround({ format: { registry } }: Save, root: Value, path: Path): Part | undefined {
-  return registry && entitiesOf(registry, root).find((entity) => startsWith(path, entity.path));
-}
-
 /** A row inside an entity names what it belongs to, and has the value as it is initially and as it is saved. */
 export function entityRow(row: Row, value: Value, path: Path, save: Save, root: Value): Row {
   const { registry } = save.format;
-  const entity = entityAround(save, root, path);
+  const entity = registry && entityAround(registry, root, path);
   if (!registry || entity?.id === undefined) return row;
   const own = [entity, ...modelsOf(registry, entity)].find(
     (part) => part.path.length === path.length && startsWith(path, part.path),

@@ -88,6 +88,8 @@ test("a link to a save that is not there yet stays a link", async () => {
   symlinkSync("new.json", folder.path("link.json"), "file");
   await replaceFile(folder.path("link.json"), undefined, NEW, history);
   expect([lstatSync(folder.path("link.json")).isSymbolicLink(), folder.read("new.json")]).toEqual([true, NEW]);
+  symlinkSync("gone/../loop.json", folder.path("loop.json"), "file");
+  await expect(replaceFile(folder.path("loop.json"), undefined, NEW, history)).rejects.toThrow("loop of links");
 });
 
 test.each([

@@ -189,3 +189,21 @@ test.each([
   const { bytes, concerns } = resized(await open(wrap(body(300))), 20_000);
   expect([bytes.equals(wrap(body(20_000))), concerns]).toEqual([true, []]);
 });
+
+test.each([
+  ["a short sum before a time", "byte-sum", "number", 5, (text) => `SAVE ${sum(join(text))} 1767225600\n${text}`],
+  ["a sign after a letter", "crc32", "signed-number", 4, (text) => `SAVE${crc32(text) | 0}\n${text}`],
+])("%s is read and written at its stated place", async (_, algorithm, form, header, wrap) => {
+  for (let size = 300; size < 310; size++) {
+    const save = await open(wrap(body(size)), framedBy(LINE, { ...md5At(header), algorithm, form }));
+    expect([save.seal.state, resized(save, size + 1).text]).toEqual(["match", wrap(body(size + 1))]);
+  }
+});
+
+test("a file size is right or in doubt when a digest changes width", async () => {
+  const wrap = (text, rest = join(pascal(String(crc32(text))), pascal(text))) => join(u32(rest.length + 4), rest);
+  const save = await open(wrap(body(300)));
+  const edits = Array.from({ length: 30 }, (_, more) => [resized(save, 258 + more), wrap(body(258 + more))]);
+  const sure = edits.filter(([{ concerns }]) => concerns.length === 0);
+  expect([sure.length > 0, sure.every(([{ bytes }, expected]) => bytes.equals(expected))]).toEqual([true, true]);
+});

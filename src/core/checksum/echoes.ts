@@ -50,8 +50,10 @@ export function staleEcho(
     const endsInSize = kept.some((bytes) => bytes.at(-1) === body.length) && header.at(-1) === body.length;
     if ((endsInSize && sizes.includes(body.length)) || kept.some((bytes) => statesAny(bytes, sizes, counting)))
       return stale("The header or trailer");
-    if (frame.unexplained.trailer.some(Boolean) && isStaleSum(trailer, body, after.wrappers[layer].inner))
-      return stale("The trailer", "sum");
+    const { inner, frame: now = frame } = after.wrappers[layer];
+    if (frame.countsItself && now.stored.header.length + now.stored.trailer.length !== header.length + trailer.length)
+      return "The header or trailer has changed in size, and a length that seems to count it is not adjusted.";
+    if (frame.unexplained.trailer.some(Boolean) && isStaleSum(trailer, body, inner)) return stale("The trailer", "sum");
   }
 
   const at = recipe?.at;

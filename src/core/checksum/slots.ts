@@ -76,8 +76,8 @@ function digestAt(bytes: Buffer, offset: number, recipe: Placing): string | unde
   return new RegExp(`^${storedPattern(recipe)}`, "i").exec(bytes.toString("latin1", offset))?.[0];
 }
 
-/** A shorter word may as well be a version or a count, and one that is not long a date or a time. */
-const [MIN_WORD, LONG_WORD] = [7, 20];
+/** The shorter a word, the more likely it is a version, a date or a time, and so the nearer it must be. */
+const [MIN_IN_PLACE, MIN_WORD, LONG_WORD] = [3, 7, 20];
 /** How far a longer version or length moves what follows it. */
 const NEAR = 8;
 
@@ -87,13 +87,14 @@ function offsetIn(bytes: Buffer, stated: number, recipe: Placing): number {
   if (isRaw(recipe.form) || !recipe.algorithm) return offset;
   const pattern = new RegExp(`(?<![\\da-z])${storedPattern(recipe)}(?![\\da-z])`, "gi");
   const distance = ({ index }: RegExpExecArray): number => Math.abs(index - offset);
-  const words = [...bytes.toString("latin1").matchAll(pattern)].filter(([word]) => word.length >= MIN_WORD);
-  const [nearest] = words.sort((a, b) => distance(a) - distance(b));
-  if (!nearest) return offset;
+  const all = [...bytes.toString("latin1").matchAll(pattern)].sort((a, b) => distance(a) - distance(b));
+  const words = all.filter(([word]) => word.length >= MIN_WORD);
+  if (words.length === 0 || (all[0].index === offset && all[0][0].length >= MIN_IN_PLACE)) return offset;
+  const [start, end] = [words[0].index, words[0].index + words[0][0].length];
   const there = digestAt(bytes, offset, recipe)?.length ?? 0;
-  const overlaps = nearest.index < offset + there && offset < nearest.index + nearest[0].length;
-  const isLikely = distance(nearest) <= NEAR || (words.length === 1 && nearest[0].length >= LONG_WORD);
-  return overlaps || (there < MIN_WORD && isLikely) ? nearest.index : offset;
+  const isPartOfWord = offset > start && offset < end;
+  const isLikely = distance(words[0]) <= NEAR || (words.length === 1 && end - start >= LONG_WORD);
+  return isPartOfWord || (there < MIN_WORD && isLikely) ? start : offset;
 }
 
 function spliced(bytes: Buffer, offset: number, oldLength: number, digest: string): Buffer {

@@ -87,6 +87,8 @@ export class Document {
   /** What the game reads past, though not as it was meant. */
   private readonly losses: Problem[] = [];
   private readonly embedded: Embedded[] = [];
+  /** A fault that many strings share is reported for the first. */
+  private readonly innerMessages = new Set<string>();
 
   constructor(
     readonly bytes: Buffer,
@@ -244,8 +246,7 @@ export class Document {
     for (const problem of document?.problems ?? [(opened as SaveError).problem]) {
       const within =
         problem.offset === undefined ? "" : `At ${describePosition({ offset: problem.offset })} of this string: `;
-      const known = this.problems.some(({ message }) => message === problem.message);
-      if (!known)
+      if (this.innerMessages.size < this.innerMessages.add(problem.message).size)
         this.problems.push({
           severity: problem.severity,
           ...(problem.fault && { fault: problem.fault }),

@@ -157,6 +157,7 @@ export const frame: Layer<FrameSpec> = {
         ),
         kept: [header, trailer].flatMap(keptRuns),
         shiftsFrom: varying && varying.offset + varying.bytes.length,
+        countsItself: [...header, ...trailer].some(({ field }) => "length" in field && (field.plus ?? 0) > 0),
         resizeString(bytes, offset, size, newSize) {
           for (const { field } of header) {
             const length = "string" in field && LENGTH_FORMS[field.string].write(size);

@@ -30,6 +30,8 @@ export interface Frame {
   readonly kept: readonly Buffer[];
   /** Where in the header the first length of varying size ends, or failing that the first string. */
   readonly shiftsFrom?: number;
+  /** A length counts more than the body, and so perhaps the frame. */
+  readonly countsItself: boolean;
   /** If a string of `size` bytes starts at `offset`, corrects the length before it. Both sizes are below 128. */
   resizeString(header: Buffer, offset: number, size: number, newSize: number): void;
   around(body: Buffer, content: Buffer): Framed;

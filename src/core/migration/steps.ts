@@ -45,16 +45,21 @@ export async function runStep(step: Migration, { save, root }: Stage, project: P
   return { save, ...(await withModules(() => applyScript(script, save, root, step.timeout))) };
 }
 
+/** Each tree is compared with the next, so a very long patch gets one for every few operations. */
+const MAX_TREES = 100;
+
 function runPatch(operations: readonly Operation[], { save, root }: Stage): Stepped {
-  const results: Patched[] = [];
-  for (const operation of operations)
-    results.push(applyPatch(results.at(-1)?.root ?? root, save.document.scope, [operation], { migration: true }));
-  // A migration's move fails rather than overwrite anything.
-  const trees = results.map((result, index) => ({
-    root: result.root,
-    mayLose: !["move", "default", "test"].includes(operations[index].op),
-  }));
-  return { save, root: trees.at(-1)?.root ?? root, trees, notes: results.flatMap(({ notes }) => notes) };
+  const trees: (Patched & { mayLose: boolean })[] = [];
+  const size = Math.ceil(operations.length / MAX_TREES);
+  for (let first = 0; first < operations.length; first += size) {
+    const batch = operations.slice(first, first + size);
+    trees.push({
+      ...applyPatch(trees.at(-1)?.root ?? root, save.document.scope, batch, { migration: true }),
+      // A migration's move fails rather than overwrite anything.
+      mayLose: batch.some(({ op }) => !["move", "default", "test"].includes(op)),
+    });
+  }
+  return { save, root: trees.at(-1)?.root ?? root, trees, notes: trees.flatMap(({ notes }) => notes) };
 }
 
 /** Signs even an unedited save whose checksum is wrong, which then needs consent. */

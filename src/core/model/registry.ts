@@ -40,16 +40,34 @@ function partsOf(container: Value | undefined, path: Path, idMember: string | un
 const modelsPath = ({ models }: Registry): Path => (models === undefined ? [] : [models]);
 const byId = (parts: readonly Part[]): Map<string | undefined, Part> => new Map(parts.map((part) => [part.id, part]));
 
-/** Every row that is shown asks for them. */
-const listed = new WeakMap<Value, { registry: Registry; entities: Part[] }>();
+interface Listing {
+  registry: Registry;
+  entities: Part[];
+  withId: Map<string | undefined, Part>;
+  /** By the last segment of each one's path. */
+  named: Map<string | undefined, Part>;
+}
 
-export function entitiesOf(registry: Registry, root: Value): Part[] {
-  const known = listed.get(root);
-  if (known?.registry === registry) return known.entities;
+/** Every row that is shown asks for them. */
+const listings = new WeakMap<Value, Listing>();
+
+function listingOf(registry: Registry, root: Value): Listing {
+  const known = listings.get(root);
+  if (known?.registry === registry) return known;
   const path = parsePath(registry.entities);
   const entities = partsOf(valueAt(root, path), path, registry.id);
-  listed.set(root, { registry, entities });
-  return entities;
+  const named = new Map(entities.map((entity) => [entity.path.at(-1), entity]));
+  const listing = { registry, entities, withId: byId(entities), named };
+  listings.set(root, listing);
+  return listing;
+}
+
+export const entitiesOf = (registry: Registry, root: Value): Part[] => listingOf(registry, root).entities;
+
+/** The entity that `path` leads to or into. */
+export function entityAround(registry: Registry, root: Value, path: Path): Part | undefined {
+  const entity = listingOf(registry, root).named.get(path[parsePath(registry.entities).length]);
+  return entity && startsWith(path, entity.path) ? entity : undefined;
 }
 
 /** An entity's models, each under its type id. */
@@ -239,11 +257,10 @@ export function reset(registry: Registry, current: Value, source: Value, entityI
 
 /** The value in `other`, the initial or the saved state, that corresponds to the one at `path` in `current`. */
 export function counterpartIn(registry: Registry, other: Value, current: Value, path: Path): Value | undefined {
-  const around = (parts: Part[]): Part | undefined => parts.find((part) => startsWith(path, part.path));
-  const entity = around(entitiesOf(registry, current));
+  const entity = entityAround(registry, current, path);
   if (!entity) return valueAt(other, path);
-  const twin = entitiesOf(registry, other).findLast(({ id }) => id === entity.id);
-  const model = around(modelsOf(registry, entity));
+  const twin = listingOf(registry, other).withId.get(entity.id);
+  const model = modelsOf(registry, entity).find((part) => startsWith(path, part.path));
   const holder = twin && model ? modelsOf(registry, twin).findLast(({ id }) => id === model.id) : twin;
   return holder && valueAt(holder.entry.value, path.slice((model ?? entity).path.length));
 }

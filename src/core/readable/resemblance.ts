@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, listOf, memberOf, sameJson } from "./json";
+import { isJsonObject, itemAt, type Json, listOf, memberOf, sameJson } from "./json";
 
 const MAX_WEIGHED = 20_000;
 
@@ -20,8 +20,13 @@ export function isAnotherSave(json: Json, own: Json, digestPath: readonly string
       balance += counterpart !== undefined && (!isSigned || sameJson(value, counterpart)) ? 1 : -1;
       return;
     }
-    const counterparts = new Map(listOf(counterpart.members));
-    for (const [name, child] of listOf(value.members)) weigh(child, counterparts.get(name));
+    let byName: Map<string, Json> | undefined;
+    for (let index = 0; index < value.members.length && weighed <= MAX_WEIGHED; index++) {
+      const [name, child] = itemAt(value.members, index);
+      const inPlace = !byName && index < counterpart.members.length && itemAt(counterpart.members, index);
+      if (!inPlace || inPlace[0] !== name) byName ??= new Map(listOf(counterpart.members));
+      weigh(child, inPlace && !byName ? inPlace[1] : byName?.get(name));
+    }
   };
   weigh(json, own);
   return balance < 0;

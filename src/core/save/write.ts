@@ -1,7 +1,7 @@
 import { staleEcho } from "../checksum/echoes";
 import { respellableEdits, typedPart } from "../checksum/respelling";
 import type { Signed } from "../checksum/seal";
-import { type Path, valueAt } from "../patch/path";
+import { valueAt } from "../patch/path";
 import { attempt, describeProblem, type Problem, SaveError } from "../problem";
 import { checksumKeyName } from "../profile/format";
 import { Place, pointerOf } from "../readable/place";
@@ -102,14 +102,15 @@ function readBack(save: Save, { root, bytes, sidecar }: Signed, isSigned: boolea
   if (isSigned && reopened.seal.state !== "match") throw failure(reopened.seal.cause);
   // Text typed into a string may read back as the document that it spells.
   const typed = reopened.document.inner.map(({ path }) => path).filter((path) => valueAt(root, path)?.kind === "text");
-  const difference = firstDifference(root, reopened.document.root, Place.ROOT, [...save.document.unopened, ...typed]);
+  const skipped = new Set([...save.document.unopened, ...typed].map(pointerOf));
+  const difference = firstDifference(root, reopened.document.root, Place.ROOT, skipped);
   if (difference) throw failure(`it differs at ${difference.path || "the top level"}`);
   return reopened;
 }
 
 /** Compares what was spelled anew. Untouched runs were copied, so only their number is checked. */
-function firstDifference(intended: Value, found: Value, place: Place, skipped: Path[]): Place | undefined {
-  if (sameSource(intended, found) || skipped.some((path) => pointerOf(path) === place.path)) return undefined;
+function firstDifference(intended: Value, found: Value, place: Place, skipped: Set<string>): Place | undefined {
+  if (sameSource(intended, found) || (skipped.size && skipped.has(place.path))) return undefined;
   // A float that was narrowed to 32 bits reads back as the double that its digits spell.
   if (intended.kind === "float" && found.kind === "float" && intended.text === found.text) return undefined;
   if (!isContainer(intended) || !isContainer(found)) return sameValue(intended, found) ? undefined : place;

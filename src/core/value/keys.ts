@@ -44,6 +44,8 @@ type Holder = { [INDEX]?: KeyIndex };
 export function keyIndex(entries: Entries): KeyIndex {
   // On the object itself: a WeakMap with an entry for every small dict slows a whole-save walk severalfold.
   const holder = entries.keysIdentity as Holder;
+  const positions = holder[INDEX]?.positions;
+  if (positions instanceof Shifted && positions.steps > STEPS_PER_KEY * entries.length) holder[INDEX] = undefined;
   holder[INDEX] ??= entries.length > MAX_SHARED ? buildIndex(entries) : sharedIndex(entries);
   return holder[INDEX];
 }
@@ -96,6 +98,9 @@ function buildIndex(entries: Entries): KeyIndex {
   return { positions, shadowed: shadowed ?? NONE, names: undefined };
 }
 
+/** Indexing a key costs about as much as following a position through so many splices. */
+const STEPS_PER_KEY = 200;
+
 interface Splice {
   index: number;
   removed: number;
@@ -105,12 +110,16 @@ interface Splice {
 
 /** The positions in an earlier version, followed through the splices since. */
 class Shifted {
+  /** The work that its lookups have taken. */
+  steps = 0;
+
   constructor(
     readonly earlier: KeyIndex["positions"],
     readonly splices: readonly Splice[],
   ) {}
 
   get(identity: string): number | undefined {
+    this.steps += this.splices.length;
     let position = this.earlier.get(identity) ?? -1;
     for (const { index, removed, added } of this.splices) {
       if (added === identity) position = index;
@@ -134,7 +143,7 @@ export function keysAfterSplice(
   const identity = added[0]?.key && keyIdentity(added[0].key);
   const { earlier, splices } = positions instanceof Shifted ? positions : new Shifted(positions, []);
   // By then, following the splices has cost as much as indexing again.
-  if (splices.length ** 2 > 25 * entries.length || (identity && positions.get(identity) !== undefined))
+  if (splices.length ** 2 > STEPS_PER_KEY * entries.length || (identity && positions.get(identity) !== undefined))
     return undefined;
   const shifted = new Shifted(earlier, [...splices, { index, removed, added: identity }]);
   return { [INDEX]: { positions: shifted, shadowed: NONE, names: undefined } } satisfies Holder;

@@ -157,7 +157,7 @@ export class Rebuilder {
       const old = source && entryNamed(source, name);
       const stored = model && entryNamed(model, name);
       const key = stored?.key ?? old?.key ?? admitKey(keyFromName(name, type.key, keyType, childSite), type, childSite);
-      const former = !old && isScalar(child) ? renamed.get(identityOf(child))?.shift() : undefined;
+      const former = !old && isScalar(child) ? renamed.get(identityOf(child))?.pop() : undefined;
       const place = { parent: type, old: old?.value ?? former, like: like && entryNamed(like, name)?.value };
       const entry = { key, value: this.value(child, place, childSite), slot: stored?.slot };
       return [
@@ -231,10 +231,10 @@ function entryNamed(container: Container, name: string): Entry | undefined {
   return index === undefined ? undefined : container.entries.at(index);
 }
 
-/** The scalars of `model` whose keys are gone. */
+/** The scalars of `model` whose keys are gone, last first. */
 function departed(model: Container | undefined, names: Set<string>): Map<string, Value[]> {
   const values = new Map<string, Value[]>();
-  for (const [name, index] of model ? namesOf(model) : []) {
+  for (const [name, index] of model ? [...namesOf(model)].reverse() : []) {
     if (names.has(name)) continue;
     const { value } = (model as Container).entries.at(index);
     const identity = identityOf(scalarOf(value));

@@ -1,10 +1,10 @@
 import { type Change, changesBetween } from "../../patch/changes";
 import type { Problem } from "../../problem";
-import { sameValue } from "../../value/equal";
 import { positionOf } from "../../value/keys";
 import { decimalOf } from "../../value/number";
 import {
   type Container,
+  type Entries,
   type FloatValue,
   type IntValue,
   type TextValue,
@@ -121,16 +121,25 @@ function holdsDefault(value: Value): boolean {
   return false;
 }
 
+const repeatsIn = new WeakMap<Entries, Set<string | null>>();
+
 /** A list that repeats a value other than the edited one, or holds null, is no set. */
 function hasRepeats({ entries }: Container, edited: Value): boolean {
-  const seen = new Set<string>();
+  const repeats = repeatsIn.get(entries) ?? firstRepeats(entries);
+  repeatsIn.set(entries, repeats);
+  return [...repeats].some((text) => text === null || !("text" in edited) || text !== edited.text);
+}
+
+/** Two are enough, since at most one of them is the edited value. */
+function firstRepeats(entries: Entries): Set<string | null> {
+  const [seen, repeats] = [new Set<string>(), new Set<string | null>()];
   for (const { value } of entries) {
-    if (value.kind === "null") return true;
-    if ((value.kind !== "int" && value.kind !== "text") || sameValue(value, edited)) continue;
-    if (seen.has(value.text)) return true;
-    seen.add(value.text);
+    if (value.kind === "null") repeats.add(null);
+    if ((value.kind === "int" || value.kind === "text") && seen.size === seen.add(value.text).size)
+      repeats.add(value.text);
+    if (repeats.size === 2 || repeats.has(null)) break;
   }
-  return false;
+  return repeats;
 }
 
 function lazily<Result>(compute: () => Result): () => Result {
