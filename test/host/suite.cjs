@@ -111,7 +111,10 @@ const tests = {
       watch: () => ({ dispose() {} }),
       stat: () => ({ type: vscode.FileType.File, ctime: 0, mtime: 0, size: bytes.length }),
       readFile: () => bytes,
-      writeFile: (uri) => writes.push(uri),
+      readDirectory: () => [],
+      ...Object.fromEntries(
+        ["writeFile", "createDirectory", "rename", "delete"].map((change) => [change, (uri) => writes.push(uri)]),
+      ),
     });
     const uri = vscode.Uri.parse("memory:/virtual.sav");
     await run("vscode.open", uri);
