@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { cardOf } from "../core/insight/card";
 import { formatBytes } from "../core/insight/sizes";
 import { describeError, describePosition, type Problem, sentence } from "../core/problem";
+import { stepFrom } from "../core/profile/versions";
 import { printable } from "../core/readable/format";
 import type { Slot } from "../core/recovery/slot";
 import { formOf } from "../core/save/entities";
@@ -96,7 +97,7 @@ export function statusOf(
     repair: repair?.title,
     canSetUp: !!save && wouldGainFromSetUp(save, game),
     hasSidecar: save?.seal.sidecar !== undefined || checksum.state === "unknown",
-    canMigrate: age === "older",
+    canMigrate: age ? age === "older" : !!save && version !== undefined && !!stepFrom(save.format, version),
     canSign: save?.seal.sign !== undefined && (checksum.state !== "match" || !!save.seal.gameDisagrees),
     isKeyed: !!save?.format.checksum?.secret,
     entities: save && entitiesIn(save),

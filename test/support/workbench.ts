@@ -30,16 +30,7 @@ export function useWorkbench(
     clipboard: () => ui.code.page.evaluate(() => navigator.clipboard.readText()),
 
     /** A webview that has just been shown takes the focus a moment later, which closes the palette. */
-    async command(title) {
-      const widget = ui.code.page.locator(".quick-input-widget");
-      const row = widget.locator(".monaco-list-row", { has: ui.code.page.getByText(title, { exact: true }) }).first();
-      const attempt = async () => {
-        await ui.press("F1");
-        await widget.locator(".quick-input-box input").fill(`>${title}`, { timeout: 3000 });
-        await row.click({ timeout: 3000 });
-      };
-      await attempt().catch(attempt).catch(attempt);
-    },
+    command: (title) => ui.code.palette(title),
     async open(name, content = undefined) {
       if (content !== undefined) ui.folder.write(name, content);
       await ui.code.openFile(ui.folder.path(name));

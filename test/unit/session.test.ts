@@ -6,8 +6,8 @@ import { scratch } from "../support/scratch";
 beforeEach(() => void vi.stubEnv("SAVEWRIGHT_HOME", scratch().root));
 
 /** What one window has of a file. */
-async function opened(file) {
-  const source = { file, keys: [] };
+async function opened(file, profileFile = undefined) {
+  const source = { file, profileFile, keys: [] };
   const window = { source, status: undefined };
   const api = documentApi((status) => Object.assign(window, { status }));
   await api.open(source);
@@ -63,4 +63,19 @@ test("an error in typed JSON is marked however many notes come before it", async
   const window = await opened(scratch().write("a.sav", `[${Array(300).fill(1)}]`));
   const marks = window.lint("", `[${Array(299).fill('"a"')}, {"$Nothing": 1}]`);
   expect(marks[0]).toMatchObject({ severity: "error" });
+});
+
+test.each([
+  [1, undefined, true],
+  [2, undefined, false],
+  [0, 2, true],
+  [2, 2, false],
+])("version %i, with %s current and a step from 1: migrating is offered: %s", async (version, current, isOffered) => {
+  const migrations = [{ from: 1, to: 2, patch: [] }];
+  const entry = { files: ["a.sav"], version: { at: "/version", current }, migrations };
+  const folder = scratch({
+    "a.sav": JSON.stringify({ version }),
+    "savewright.json": JSON.stringify({ saves: [entry] }),
+  });
+  expect((await opened(folder.path("a.sav"), folder.path("savewright.json"))).status.canMigrate).toBe(isOffered);
 });

@@ -174,19 +174,23 @@ class Workbench {
   }
 
   /** Filters the open quick pick by `query` and clicks the first row that shows `label`. */
-  async pick(label, query = label) {
+  async pick(label, query = label, options = {}) {
     const widget = this.page.locator(".quick-input-widget");
-    await widget.locator(".quick-input-box input").fill(query);
+    await widget.locator(".quick-input-box input").fill(query, options);
     await widget
       .locator(".monaco-list-row", { has: this.page.getByText(label, { exact: true }) })
       .first()
-      .click();
+      .click(options);
   }
 
   /** Runs a palette command by its full title, such as "View: Close All Editors". */
   async palette(title) {
-    await this.page.keyboard.press("F1");
-    await this.pick(title, `>${title}`);
+    const attempt = async () => {
+      await this.page.keyboard.press("F1");
+      await this.pick(title, `>${title}`, { timeout: 3000 });
+    };
+    // An editor that is still opening takes the focus, which closes the palette.
+    await attempt().catch(attempt).catch(attempt);
   }
 
   /** Opens a file (absolute, or relative to the folder) in its default editor, through Quick Open. */
