@@ -207,3 +207,69 @@ test("a file size is right or in doubt when a digest changes width", async () =>
   const sure = edits.filter(([{ concerns }]) => concerns.length === 0);
   expect([sure.length > 0, sure.every(([{ bytes }, expected]) => bytes.equals(expected))]).toEqual([true, true]);
 });
+
+const crcAt = (header, form) => ({ ...md5At(header), algorithm: "crc32", form });
+const crcHex = (text) => crc32(text).toString(16).padStart(8, "0");
+
+test.each([
+  [
+    "a line break that equals its width",
+    (text) => join(dotnet("GAME"), `\n${crc32(text)}\n`, text),
+    [{ string: "varint" }, { text: "\n" }, { until: "\n" }],
+    crcAt(6, "number"),
+  ],
+  [
+    "a string that holds more",
+    (text) => join(pascal(`crc=${crc32(text)}`), text),
+    [{ string: "u32le" }],
+    crcAt(8, "number"),
+  ],
+  [
+    "a prefix of its alphabet",
+    (text) => join(`SAVE_${hash("sha256", text, "base64url")}\n`, text),
+    LINE.header,
+    { ...md5At(5), algorithm: "sha256", form: "base64url" },
+  ],
+  ...["v1.10.0", "v1.9", "v1", "v1.10.0-beta.12"].map((build) => [
+    `${build} and a date`,
+    (text) => join(`${build} ${crcHex(text)} 20240101\n`, text),
+    LINE.header,
+    crcAt(13, "hex"),
+  ]),
+  [
+    "a length, as a short sum that gains and loses a digit",
+    (text) => join(`SAVE ${text.length} ${sum(join(text))}\n`, text),
+    [{ text: "SAVE " }, { length: "decimal" }, { until: "\n" }],
+    { ...md5At(-5), algorithm: "byte-sum", form: "number" },
+  ],
+])("a digest beside %s is rewritten and nothing else", async (_, wrap, header, checksum) => {
+  for (let size = 20; size < 200; size++) {
+    const save = await open(wrap(body(size)), framedBy({ header }, checksum));
+    const { text, concerns } = resized(save, 220 - size);
+    expect([save.seal.state, text, concerns]).toEqual(["match", String(wrap(body(220 - size))), []]);
+  }
+});
+
+test("a date beside a digest that has moved and is wrong is not signed over", async () => {
+  const header = "v1.10.0 b13d8ccb 20240101\n";
+  const { text, concerns } = resized(await open(header + body(30), framedBy(LINE, crcAt(13, "hex"))), 31);
+  expect([text, concerns]).toMatchObject([header + body(31), [{ kind: "seal" }]]);
+});
+
+test.each(["SAVE     99\n", "SAVE 99     \n"])(
+  "a length padded as in %j needs consent to gain a digit",
+  async (header) => {
+    const [before, after] = header.split("99");
+    const options = framedBy({ header: [{ text: before }, { length: "decimal" }, { text: after }] });
+    const save = await open(header + body(99), options);
+    expect([resized(save, 98).concerns, resized(save, 100).concerns]).toMatchObject([[], [{ kind: "seal" }]]);
+  },
+);
+
+test("a missing digest is added, with consent, to the saves that the game refuses without one", async () => {
+  const checksum = { at: "/md5", algorithm: "md5", covers: { string: "/data" } };
+  const entry = { files: [], syntax: "json", checksum, onMismatch: { refuseIf: "/hardcore" } };
+  const edit = async (hardcore) => set(await open(JSON.stringify({ hardcore, data: "a" }), { entry }), "/data", '"b"');
+  expect(await edit(false)).toMatchObject({ text: '{"hardcore":false,"data":"b"}', concerns: [] });
+  expect(await edit(true)).toMatchObject({ text: expect.stringContaining(md5("b")), concerns: [{ kind: "seal" }] });
+});

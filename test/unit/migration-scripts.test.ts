@@ -208,3 +208,14 @@ test("records of mixed shapes can be visited in any order, copied and reshaped",
     JSON.stringify(expected),
   );
 });
+
+test.each([0, 300])("a loss beside an equal new value is reported in a patch with %i more operations", async (more) => {
+  const patch = [
+    { op: "remove", path: "/gems" },
+    { op: "default", path: "/lives", value: 3 },
+    ...Array(more).fill({ op: "test", path: "/lives", value: 3 }),
+  ];
+  const entry = entryOf(profile().replace('"script":"step.js"', `"patch":${JSON.stringify(patch)}`));
+  const { steps } = await migrate(await open('{"version":3,"gems":3}', { entry }), "next", { checkAllowed() {} });
+  expect(steps[0].losses).toMatchObject([{ kind: "dropped", path: "/gems" }]);
+});

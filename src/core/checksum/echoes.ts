@@ -28,14 +28,11 @@ export function staleEcho(
   recipe: Recipe | null | undefined,
 ): string | undefined {
   const { document, sidecars } = before;
-  const digest = recipe ? slotFor(recipe, before).stored : undefined;
+  const digests = recipe ? storedDigests(recipe, before) : [];
   const around = (bytes: Buffer): Buffer[] =>
-    digest
-      ? bytes
-          .toString("latin1")
-          .split(digest)
-          .map((part) => Buffer.from(part, "latin1"))
-      : [bytes];
+    digests
+      .reduce((parts, digest) => parts.flatMap((part) => part.split(digest)), [bytes.toString("latin1")])
+      .map((part) => Buffer.from(part, "latin1"));
   const sizes = changedSizes(document, after);
   const stale = (where: string, what = "size"): string =>
     `${where} seems to state the save's ${what}, which is not updated.`;
@@ -63,6 +60,12 @@ export function staleEcho(
     return stale(sidecars?.nameOf?.(pattern) ?? pattern);
   const name = sizeInEnvelope(document, after, sizes);
   return name && stale(name);
+}
+
+function storedDigests(recipe: Recipe, around: Surroundings): string[] {
+  const slot = slotFor(recipe, around);
+  const rivals = (slot.rivals ?? []).map((at) => slotFor({ ...recipe, at }, around));
+  return [slot, ...rivals].flatMap(({ stored }) => stored || []);
 }
 
 /** The old sizes of the file, of what is inside each layer, and of the documents in its strings. */

@@ -90,3 +90,5 @@ export function fitTogether({ algorithm, secret, encoding, covers }: Omit<Recipe
   const hashesValue = !Array.isArray(covers) && isReserialised(covers) && covers.serialiser === "godot-value";
   return hashesValue === (algorithm === "godot-value-hash") && !(hashesValue && (secret || encoding));
 }
+
+export type Placing = Omit<Recipe, "covers">;

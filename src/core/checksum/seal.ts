@@ -62,6 +62,12 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
   if (stored === undefined) return respelled(recipe, evidence) ?? sealed("absent", `There is no digest ${where}.`);
   if (!hasKey) return sealed("needs-key", `The ${title} ${where} cannot be checked without the game's key.`);
 
+  if (slot.rivals?.length) {
+    const cause = `The digest has moved, and none of the words that look like it, as ${where}, verifies.`;
+    const seals = slot.rivals.map((at) => verify({ ...recipe, at }, evidence));
+    return seals.find(({ state }) => state === "match") ?? { state: "unknown", cause };
+  }
+
   const { gameTexts = [] } = evidence;
   const coverage = attempt(
     () =>

@@ -1,6 +1,7 @@
 import type { Document } from "../document/document";
 import type { Path } from "../patch/path";
 import type { Value } from "../value/value";
+import type { Recipe } from "./recipe";
 import type { Subject } from "./subject";
 
 /** The digest files beside a save, each known by a pattern in which {name}, {stem} and {slot} stand for the save's. */
@@ -38,6 +39,8 @@ export interface Slot {
   readonly stored?: string;
   /** No digest is at the place, but something else is. */
   readonly isMisplaced?: boolean;
+  /** The digest has moved, and may be at any of these. */
+  readonly rivals?: Recipe["at"][];
   /** The save as it is stored. */
   readonly subject: Subject;
   readonly sidecar?: Sidecar;

@@ -9,13 +9,11 @@ import { bytesOf, bytesValue } from "../value/bytes";
 import { wholeText } from "../value/number";
 import { BYTES } from "../value/type";
 import { type Container, floatValue, intValue, isContainer, textValue, type Value } from "../value/value";
-import { storedPattern } from "./digest";
 import { isNumeric, isRaw } from "./forms";
-import type { InFrame, InSidecar, Recipe } from "./recipe";
+import { digestAt, offsetIn, offsetsNear } from "./offsets";
+import type { InFrame, InSidecar, Placing } from "./recipe";
 import type { Sidecar, Slot, Surroundings } from "./slot";
 import { Subject } from "./subject";
-
-export type Placing = Omit<Recipe, "covers">;
 
 export function slotFor(recipe: Placing, surroundings: Surroundings): Slot {
   const { at } = recipe;
@@ -71,32 +69,6 @@ function withDigestField(root: Value, path: Path, before?: string): Value {
   return replacedAt(root, parentPath, addChild(parent, addition, lookupSite()));
 }
 
-/** The digest that starts at `offset`. Either case will do, so that a recased one is replaced and not doubled. */
-function digestAt(bytes: Buffer, offset: number, recipe: Placing): string | undefined {
-  return new RegExp(`^${storedPattern(recipe)}`, "i").exec(bytes.toString("latin1", offset))?.[0];
-}
-
-/** The shorter a word, the more likely it is a version, a date or a time, and so the nearer it must be. */
-const [MIN_IN_PLACE, MIN_WORD, LONG_WORD] = [3, 7, 20];
-/** How far a longer version or length moves what follows it. */
-const NEAR = 8;
-
-/** Where the digest is: at `stated`, or for text that has moved, at a word of its look that is near or the only one. */
-function offsetIn(bytes: Buffer, stated: number, recipe: Placing): number {
-  const offset = stated < 0 ? Math.max(0, bytes.length + stated) : stated;
-  if (isRaw(recipe.form) || !recipe.algorithm) return offset;
-  const pattern = new RegExp(`(?<![\\da-z])${storedPattern(recipe)}(?![\\da-z])`, "gi");
-  const distance = ({ index }: RegExpExecArray): number => Math.abs(index - offset);
-  const all = [...bytes.toString("latin1").matchAll(pattern)].sort((a, b) => distance(a) - distance(b));
-  const words = all.filter(([word]) => word.length >= MIN_WORD);
-  if (words.length === 0 || (all[0].index === offset && all[0][0].length >= MIN_IN_PLACE)) return offset;
-  const [start, end] = [words[0].index, words[0].index + words[0][0].length];
-  const there = digestAt(bytes, offset, recipe)?.length ?? 0;
-  const isPartOfWord = offset > start && offset < end;
-  const isLikely = distance(words[0]) <= NEAR || (words.length === 1 && end - start >= LONG_WORD);
-  return isPartOfWord || (there < MIN_WORD && isLikely) ? start : offset;
-}
-
 function spliced(bytes: Buffer, offset: number, oldLength: number, digest: string): Buffer {
   return Buffer.concat([bytes.subarray(0, offset), Buffer.from(digest, "latin1"), bytes.subarray(offset + oldLength)]);
 }
@@ -122,6 +94,7 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
     where: `at byte ${frame ? offsetOf(frame.stored) : stated} of the ${side}`,
     stored,
     isMisplaced: !!frame && stored === undefined,
+    rivals: frame && offsetsNear(frame.stored[side], stated, recipe).map((offset) => ({ ...at, [side]: offset })),
     subject: frame
       ? subjectOf(document.root, frame.stored, document.content.bytes)
       : new Subject(document, document.root),
@@ -141,8 +114,10 @@ function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
         }
         const digest = digestOf(subjectOf(root, framed, content));
         const end = spliced(framed[side], offset, size, digest);
-        if (side === "header") frame?.resizeString(end, offset, size, digest.length);
-        return { ...framed, [side]: end };
+        return {
+          ...framed,
+          [side]: side === "header" && frame ? frame.resizeString(end, offset, digest.length - size) : end,
+        };
       };
       return { root, bytes: document.write(root, { layer, apply }) };
     },
@@ -153,7 +128,8 @@ function inSidecar({ sidecar: pattern, offset: stated = 0 }: InSidecar, recipe: 
   const { document } = around;
   const old = around.sidecars?.read(pattern);
   // Other saves may keep their digests in a file that is not named after this one.
-  const offsetOf = (bytes: Buffer): number => (pattern.includes("{") ? offsetIn(bytes, stated, recipe) : stated);
+  const isOwn = pattern.includes("{");
+  const offsetOf = (bytes: Buffer): number => (isOwn ? offsetIn(bytes, stated, recipe) : stated);
   const storedIn = (bytes: Buffer | undefined): string | undefined => bytes && digestAt(bytes, offsetOf(bytes), recipe);
   const stored = storedIn(old);
   const name = around.sidecars?.nameOf?.(pattern) ?? pattern;
@@ -172,6 +148,7 @@ function inSidecar({ sidecar: pattern, offset: stated = 0 }: InSidecar, recipe: 
     where: `in the file ${name}`,
     stored,
     isMisplaced: !!old?.length && stored === undefined,
+    rivals: old && isOwn ? offsetsNear(old, stated, recipe).map((offset) => ({ sidecar: pattern, offset })) : [],
     subject: subjectOf(document.root, document.bytes, document.content.bytes),
     sidecar: stored === undefined ? undefined : holding(stored),
     write(root, digestOf) {

@@ -75,6 +75,22 @@ function checkLength({ field, bytes, offset }: ReadField, body: Buffer): void {
   throw stated > body.length ? error.of("cut") : error;
 }
 
+function resizeString(header: Buffer, fields: Field[], offset: number, growth: number): Buffer {
+  let start = 0;
+  for (const field of fields) {
+    const rest = header.subarray(start);
+    const end = start + (sizeOf(field, rest, false) ?? rest.length);
+    if (offset < end) {
+      const form = "string" in field ? LENGTH_FORMS[field.string] : undefined;
+      const length = form?.read(rest);
+      if (!form || !length) break;
+      return Buffer.concat([header.subarray(0, start), form.write(length.value + growth), rest.subarray(length.size)]);
+    }
+    start = end;
+  }
+  return header;
+}
+
 const isKept = (field: Field): boolean => "keep" in field || "until" in field;
 const isVaryingLength = (field: Field): boolean => "length" in field && /varint|decimal/.test(field.length);
 
@@ -103,11 +119,10 @@ function doubtAbout(
   const decimal = open.find(({ length }) => length === "decimal");
   if (decimal && isAscii(body) && !isAscii(inner))
     return 'The length field may count characters and not bytes. If it counts bytes, give "of" in the profile.';
+  const textOf = (part: ReadField[]): string => Buffer.concat(part.map(({ bytes }) => bytes)).toString("latin1");
   const isSpaced =
     decimal &&
-    Buffer.concat(fields.slice(0, decimal.index).map(({ bytes }) => bytes))
-      .toString()
-      .endsWith("  ");
+    (textOf(fields.slice(0, decimal.index)).endsWith("  ") || textOf(fields.slice(decimal.index + 1)).startsWith("  "));
   if (isSpaced && String(inner.length).length !== String(body.length).length)
     return "The length field seems to be padded with spaces, which are not adjusted to its new width.";
   const last = Buffer.concat(trailer.map(({ bytes }) => bytes));
@@ -158,13 +173,7 @@ export const frame: Layer<FrameSpec> = {
         kept: [header, trailer].flatMap(keptRuns),
         shiftsFrom: varying && varying.offset + varying.bytes.length,
         countsItself: [...header, ...trailer].some(({ field }) => "length" in field && (field.plus ?? 0) > 0),
-        resizeString(bytes, offset, size, newSize) {
-          for (const { field } of header) {
-            const length = "string" in field && LENGTH_FORMS[field.string].write(size);
-            if (length && bytes.subarray(0, offset).subarray(-length.length).equals(length))
-              bytes[offset - length.length] = newSize;
-          }
-        },
+        resizeString: (bytes, offset, growth) => resizeString(bytes, spec.header ?? [], offset, growth),
         around,
       },
     };

@@ -32,8 +32,8 @@ export interface Frame {
   readonly shiftsFrom?: number;
   /** A length counts more than the body, and so perhaps the frame. */
   readonly countsItself: boolean;
-  /** If a string of `size` bytes starts at `offset`, corrects the length before it. Both sizes are below 128. */
-  resizeString(header: Buffer, offset: number, size: number, newSize: number): void;
+  /** Corrects the length of the string, if any, that has grown at `offset`. */
+  resizeString(header: Buffer, offset: number, growth: number): Buffer;
   around(body: Buffer, content: Buffer): Framed;
 }
 

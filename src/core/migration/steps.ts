@@ -45,18 +45,27 @@ export async function runStep(step: Migration, { save, root }: Stage, project: P
   return { save, ...(await withModules(() => applyScript(script, save, root, step.timeout))) };
 }
 
-/** Each tree is compared with the next, so a very long patch gets one for every few operations. */
+/** Each tree is compared with the next, so a very long patch gets one for every few operations of a kind. */
 const MAX_TREES = 100;
+
+function batchesOf(operations: readonly Operation[]): Operation[][] {
+  const size = Math.ceil(operations.length / MAX_TREES);
+  const batches: Operation[][] = [];
+  for (const operation of operations) {
+    const last = batches.at(-1);
+    if (last && last.length < size && last[0].op === operation.op) last.push(operation);
+    else batches.push([operation]);
+  }
+  return batches;
+}
 
 function runPatch(operations: readonly Operation[], { save, root }: Stage): Stepped {
   const trees: (Patched & { mayLose: boolean })[] = [];
-  const size = Math.ceil(operations.length / MAX_TREES);
-  for (let first = 0; first < operations.length; first += size) {
-    const batch = operations.slice(first, first + size);
+  for (const batch of batchesOf(operations)) {
     trees.push({
       ...applyPatch(trees.at(-1)?.root ?? root, save.document.scope, batch, { migration: true }),
       // A migration's move fails rather than overwrite anything.
-      mayLose: batch.some(({ op }) => !["move", "default", "test"].includes(op)),
+      mayLose: !["move", "default", "test"].includes(batch[0].op),
     });
   }
   return { save, root: trees.at(-1)?.root ?? root, trees, notes: trees.flatMap(({ notes }) => notes) };

@@ -11,7 +11,7 @@ import { loadFailures, staleSource } from "./loading";
 import { shownFor, storedFor } from "./overlay";
 import { openAs, type Save } from "./save";
 import { doubtsAboutModel, isMidMigration, type Settled, settle } from "./settle";
-import { refusals } from "./verdict";
+import { refusals, refusesMismatch } from "./verdict";
 
 /** Something that the user must accept before the bytes are written. */
 export interface Concern extends Problem {
@@ -46,7 +46,7 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
   const settled = settle(save, edited);
   const root = storedFor(save, settled.root);
   // A save that has no checksum gets one only when asked, or when the game would refuse it without.
-  const signs = seal.state !== "absent" || resign || format.onMismatch === "refuse";
+  const signs = seal.state !== "absent" || resign || refusesMismatch({ ...save, root: settled.root });
   const signed: Signed = (signs && seal.sign?.(root)) || { root, bytes: save.document.write(root) };
   const reopened = readBack(save, signed, signs && seal.sign !== undefined);
   const around = { document: save.document, sidecars: save.options.sidecars };
