@@ -1,10 +1,12 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import type { Outcome } from "../core/migration/outcome";
 import { archiveReport, junitReport } from "../core/migration/reports";
+import { UsageError } from "../core/problem";
 import { type ArchiveOptions, archivedSaves } from "../disk/archive";
 import { diskError } from "../disk/errors";
+import { readIfPresent } from "../disk/read";
 import { type CommonOptions, EXIT, interruption, profileFor } from "./context";
 import { type Finished, migrateInLanes } from "./migration-lanes";
 import { printJsonLine, printLine, say, tell } from "./terminal";
@@ -21,6 +23,7 @@ export interface MigrateOptions extends CommonOptions {
 }
 
 export async function migrate(paths: string[], options: MigrateOptions): Promise<number> {
+  if (options.junit !== undefined) checkHoldsOnlyReport(options.junit);
   const profile = await profileFor(options);
   const saves = paths.flatMap((path) => archivedSaves(path, profile, options.output));
   const isOneFile = paths.length === 1 && saves[0].within === undefined;
@@ -61,6 +64,14 @@ function show({ outcome, failure, preview }: Finished, { json, dryRun }: Migrate
   else if (status === "current") printLine(`${file}: already at version ${from}`);
   else if (status === "migrated") printLine(`${file}: version ${from} to ${to}${written}`);
   preview?.forEach(printLine);
+}
+
+/** With its name forgotten, as in `--junit saves/*`, the report would replace the first save. */
+function checkHoldsOnlyReport(file: string): void {
+  if (!existsSync(file) || !statSync(file).size || readIfPresent(file)?.includes("<testsuite")) return;
+  throw new UsageError("this is not a JUnit report, so it is not replaced by one", "Give --junit a new name").inFile(
+    file,
+  );
 }
 
 async function writeReport(file: string, text: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { SaveError, UsageError } from "../core/problem";
 import { errorCode } from "./errors";
 
@@ -32,8 +33,6 @@ const WINDOWS_CRASHES = 0xc0000000;
 const KEPT = { characters: 16_000, lines: 40 };
 /** A process that the command left behind may hold its output open for ever. */
 const DRAIN_MILLISECONDS = 250;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: engines colour their errors
-const COLOURS = /\u001b\[[\d;]*m/g;
 
 /** Runs a program without a shell, and gives the last lines of its output. Throws unless it exits with 0 in time. */
 export function runCommand({
@@ -88,8 +87,7 @@ export function runCommand({
     child.on("close", (code, killedBy) => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", stop);
-      const output = printed
-        .replace(COLOURS, "")
+      const output = redacted(stripVTControlCharacters(printed))
         .replaceAll("\t", "  ")
         .split(/[\r\n]+/)
         .filter(Boolean)

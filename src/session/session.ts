@@ -50,7 +50,9 @@ export class Session {
   private waiting?: Backup;
   /** The fingerprint of the file that the edits were made to, if that is no longer the loaded one. */
   private base?: string;
-  private pending?: { draft: Draft; state: number };
+  /** `state` is -1 for a draft that replaces every state, and `shown` is the tree that there was when it was made. */
+  private pending?: { draft: Draft; state: number; shown: Value };
+  private isReplacing = false;
   private cachedMarks?: Marks;
 
   constructor(private readonly announce: (status: Status) => void) {}
@@ -145,6 +147,7 @@ export class Session {
   /** Makes `root` the current state. Undefined if it is that already. */
   advance({ root }: Pick<Patched, "root">): Step | undefined {
     if (root === this.root) return undefined;
+    if (this.isReplacing) throw new SaveError("the file is being rewritten", "Make the edit again");
     const from = this.state;
     this.states.set(from, this.root);
     this.state = ++this.lastState;
@@ -174,7 +177,7 @@ export class Session {
   }
 
   private hold(draft: Draft, state: number): Prepared {
-    this.pending = { draft, state };
+    this.pending = { draft, state, shown: this.root };
     const isUnchanged = draft.save === this.save;
     const { profileError } = this.loaded;
     const concerns = draft.concerns.map((concern) => describeProblem(concern));
@@ -186,14 +189,20 @@ export class Session {
 
   /** Writes what `prepare` made: over the save, unless that has changed and is not to be `overwritten`, or to `target`. */
   async commit({ target, overwrite }: { target?: string; overwrite?: boolean }): Promise<void> {
-    const { draft, state } = this.pending as NonNullable<Session["pending"]>;
+    const { draft, state, shown } = this.pending as NonNullable<Session["pending"]>;
+    if (state < 0 && shown !== this.root) throw unsavedChanges();
     const file = target ?? this.source.file;
     const onDisk = readIfPresent(file);
     // Writing a deleted file again loses nothing.
     const expected = target || overwrite || !onDisk ? onDisk : this.base ? undefined : this.save.bytes;
-    await storeSave(file, expected, draft.save).catch((error) => {
+    this.isReplacing = state < 0 && !target;
+    try {
+      await storeSave(file, expected, draft.save);
+    } catch (error) {
       throw error instanceof ChangedOnDisk ? ofKind("conflict", error) : error;
-    });
+    } finally {
+      this.isReplacing = false;
+    }
     if (target) return;
     // The state that was saved now has its new digest. A text that was saved is a state of its own.
     if (state < 0) this.states.clear();

@@ -41,6 +41,7 @@ describe("a command", () => {
 
   test.each([
     ["console.error('bad key', process.env.SAVEWRIGHT_KEY); process.exit(3)", /exited with 3.*\n {2}\| bad key …\n/],
+    ["console.log('\\x1b[31m\\x1b[Khunt\\x1b[0mer2')", /\| …\n/],
     ["console.log('done')", /wrote no save.*\n {2}\| done/],
     ["fs.writeFileSync(b, '{')", /wrote a file that cannot be read/],
     ["fs.writeFileSync(b, '{\"v\":3}')", /wrote version 3, which is past 2/],
@@ -224,4 +225,14 @@ describe("a command that goes further than its step", () => {
     const save = await open(read("a.sav"), { entry: entryOf(read("savewright.json")) });
     expect(commandsOf(planMigration(save, "next"), save.format)).toContainEqual(["game", "{in}"]);
   });
+});
+
+test("a report replaces an earlier report, but not a save", () => {
+  const save = '{"v":1}';
+  const migrations = [{ from: 1, to: 2, patch: [] }];
+  const { run, read } = project({ "savewright.json": profile({ migrations }), "a.sav": save, "b.sav": save });
+  const statuses = ["r.xml", "r.xml", "a.sav"].map(
+    (name) => run("migrate", "--dry-run", "--junit", name, "b.sav").status,
+  );
+  expect([statuses, String(read("a.sav"))]).toEqual([[0, 0, 2], save]);
 });

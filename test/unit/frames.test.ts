@@ -252,8 +252,14 @@ test.each([
 
 test("a date beside a digest that has moved and is wrong is not signed over", async () => {
   const header = "v1.10.0 b13d8ccb 20240101\n";
-  const { text, concerns } = resized(await open(header + body(30), framedBy(LINE, crcAt(13, "hex"))), 31);
-  expect([text, concerns]).toMatchObject([header + body(31), [{ kind: "seal" }]]);
+  const save = await open(header + body(30), framedBy(LINE, crcAt(13, "hex")));
+  const { text, concerns } = resized(save, 31);
+  expect([save.seal.state, text, concerns]).toMatchObject(["mismatch", header + body(31), [{ kind: "seal" }]]);
+});
+
+test("a size that looks like the moved digest beside it is noticed", async () => {
+  const save = await open(`v1.10 ${crcHex(body(300))} 00000300\n${body(300)}`, framedBy(LINE, crcAt(5, "hex")));
+  expect(resized(save, 310).concerns).toMatchObject([{ message: expect.stringContaining("size") }]);
 });
 
 test.each(["SAVE     99\n", "SAVE 99     \n"])(

@@ -209,13 +209,17 @@ test("records of mixed shapes can be visited in any order, copied and reshaped",
   );
 });
 
-test.each([0, 300])("a loss beside an equal new value is reported in a patch with %i more operations", async (more) => {
+test.each([0, 3000])("only a move explains a value that is gone, in a patch with %i more operations", async (more) => {
   const patch = [
     { op: "remove", path: "/gems" },
     { op: "default", path: "/lives", value: 3 },
+    { op: "replace", path: "/a", value: {} },
+    { op: "replace", path: "/b", value: { lives: 4 } },
+    { op: "move", from: "/list/*/hp", path: "/list/*/health" },
     ...Array(more).fill({ op: "test", path: "/lives", value: 3 }),
   ];
   const entry = entryOf(profile().replace('"script":"step.js"', `"patch":${JSON.stringify(patch)}`));
-  const { steps } = await migrate(await open('{"version":3,"gems":3}', { entry }), "next", { checkAllowed() {} });
-  expect(steps[0].losses).toMatchObject([{ kind: "dropped", path: "/gems" }]);
+  const save = await open('{"version":3,"gems":3,"a":{"gems":4},"b":{},"list":[{"id":1,"hp":9}]}', { entry });
+  const { steps } = await migrate(save, "next", { checkAllowed() {} });
+  expect(steps[0].losses.map(({ path }) => path).sort()).toEqual(["/a/gems", "/gems"]);
 });

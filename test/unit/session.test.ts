@@ -79,3 +79,15 @@ test.each([
   });
   expect((await opened(folder.path("a.sav"), folder.path("savewright.json"))).status.canMigrate).toBe(isOffered);
 });
+
+test("an edit is refused or kept, but not lost, while other content replaces the file", async () => {
+  const window = await opened(scratch().write("a.sav", '{"gold":1,"hp":1}'));
+  window.prepareText("/gold", "2");
+  const writing = window.commit({});
+  expect(() => window.set("/hp", "2")).toThrow("being rewritten");
+  await writing;
+  window.prepareText("/gold", "3");
+  window.set("/hp", "2");
+  await expect(window.commit({})).rejects.toThrow("unsaved changes");
+  expect([window.readable("/gold"), window.readable("/hp")]).toEqual(["2\n", "2\n"]);
+});

@@ -9,7 +9,6 @@ import { isNumber } from "../value/value";
 import { byteSum } from "./algorithms";
 import type { Recipe } from "./recipe";
 import type { Surroundings } from "./slot";
-import { slotFor } from "./slots";
 
 const SIZE_NAME = /size|len|bytes|count/i;
 const MAX_ENVELOPE_KEYS = 12;
@@ -26,13 +25,16 @@ export function staleEcho(
   before: Surroundings,
   after: Document,
   recipe: Recipe | null | undefined,
+  digest: string | undefined,
 ): string | undefined {
   const { document, sidecars } = before;
-  const digests = recipe ? storedDigests(recipe, before) : [];
   const around = (bytes: Buffer): Buffer[] =>
-    digests
-      .reduce((parts, digest) => parts.flatMap((part) => part.split(digest)), [bytes.toString("latin1")])
-      .map((part) => Buffer.from(part, "latin1"));
+    digest
+      ? bytes
+          .toString("latin1")
+          .split(digest)
+          .map((part) => Buffer.from(part, "latin1"))
+      : [bytes];
   const sizes = changedSizes(document, after);
   const stale = (where: string, what = "size"): string =>
     `${where} seems to state the save's ${what}, which is not updated.`;
@@ -60,12 +62,6 @@ export function staleEcho(
     return stale(sidecars?.nameOf?.(pattern) ?? pattern);
   const name = sizeInEnvelope(document, after, sizes);
   return name && stale(name);
-}
-
-function storedDigests(recipe: Recipe, around: Surroundings): string[] {
-  const slot = slotFor(recipe, around);
-  const rivals = (slot.rivals ?? []).map((at) => slotFor({ ...recipe, at }, around));
-  return [slot, ...rivals].flatMap(({ stored }) => stored || []);
 }
 
 /** The old sizes of the file, of what is inside each layer, and of the documents in its strings. */

@@ -25,11 +25,13 @@ export interface Seal {
   readonly path?: Path;
   /** The file that holds the digest, if it is beside the save. */
   readonly sidecar?: Sidecar;
+  /** The digest in the bytes that were opened. */
+  readonly stored?: string;
   /** It is absent from its place, but may be somewhere near. */
   readonly isMisplaced?: boolean;
   /** It matches, but not the text that the game will hash when it loads the save. */
   readonly gameDisagrees?: boolean;
-  /** Left out if there is no recipe, or no key for it. `otherKey` is the secret of another build. */
+  /** Left out if there is no recipe, no key for it or no sure place. `otherKey` is the secret of another build. */
   sign?(root: Value, otherKey?: string): Signed;
 }
 
@@ -56,6 +58,7 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
     cause,
     path,
     sidecar,
+    stored,
     isMisplaced: slot.isMisplaced,
     sign: hasKey ? (root, otherKey) => sign(root, slot, recipe, evidence, coverage, otherKey) : undefined,
   });
@@ -65,7 +68,7 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
   if (slot.rivals?.length) {
     const cause = `The digest has moved, and none of the words that look like it, as ${where}, verifies.`;
     const seals = slot.rivals.map((at) => verify({ ...recipe, at }, evidence));
-    return seals.find(({ state }) => state === "match") ?? { state: "unknown", cause };
+    return seals.find(({ state }) => state === "match") ?? { ...seals[0], cause, sign: undefined };
   }
 
   const { gameTexts = [] } = evidence;

@@ -1,6 +1,7 @@
 import { changesBetween } from "../patch/changes";
+import type { Path } from "../patch/path";
 import { counted } from "../problem";
-import type { Place } from "../readable/place";
+import { type Place, WILDCARD } from "../readable/place";
 import { preview } from "../readable/to-json";
 import { sameValue } from "../value/equal";
 import { isContainer, type Value } from "../value/value";
@@ -30,7 +31,7 @@ export function effectsBetween(
   before: Value,
   after: Value,
   ignored: (string | undefined)[],
-  lossesOnly = false,
+  { lossesOnly = false, movedFrom }: { lossesOnly?: boolean; movedFrom?: Path[] } = {},
 ): Effect[] {
   const effects: Effect[] = [];
   const [removed, added]: Placed[][] = [[], []];
@@ -51,7 +52,7 @@ export function effectsBetween(
     else effects.push(replacement(path, change.before, change.after));
   }
   if (lossesOnly && removed.length === 0) return effects;
-  const arrivals = new Arrivals(added);
+  const arrivals = new Arrivals(added, movedFrom);
   const homeless = removed.filter((each) => !arrivals.claim(each, effects));
   if (homeless.length) arrivals.lookInside();
   for (const each of homeless) for (const effect of fateOf(each, arrivals)) effects.push(effect);
@@ -84,6 +85,15 @@ function fateOf(gone: Placed, arrivals: Arrivals): Effect[] {
   return [{ kind: "dropped", path: gone.place.path, message: `Dropped ${preview(gone.value)}.` }];
 }
 
+/** Any index matches another, since earlier operations may have renumbered a list. */
+function liesIn({ segments }: Place, pattern: Path): boolean {
+  const isIndex = (segment: string): boolean => /^\d+$/.test(segment);
+  return (
+    pattern.length <= segments.length &&
+    pattern.every((each, at) => each === WILDCARD || each === segments[at] || (isIndex(each) && isIndex(segments[at])))
+  );
+}
+
 /** Records often share a long start, such as the name of their class. */
 const LABEL_LENGTH = 1000;
 
@@ -93,7 +103,10 @@ class Arrivals {
   /** Last first, so that pairing in order takes from the end. */
   private readonly byPreview = new Map<string, Placed[]>();
 
-  constructor(added: Placed[]) {
+  constructor(
+    added: Placed[],
+    private readonly movedFrom?: Path[],
+  ) {
     this.unclaimed = new Set(added);
     this.index(added);
   }
@@ -115,6 +128,7 @@ class Arrivals {
   }
 
   claim({ place, value }: Placed, effects: Effect[]): boolean {
+    if (this.movedFrom && !this.movedFrom.some((from) => liesIn(place, from))) return false;
     const candidates = this.byPreview.get(preview(value, LABEL_LENGTH)) ?? [];
     const index = candidates.findLastIndex((candidate) => sameValue(candidate.value, value));
     if (index < 0) return false;

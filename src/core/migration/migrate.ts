@@ -104,7 +104,10 @@ function outcomeOf(
   const effects = (lossesOnly: boolean): Effect[] =>
     trees.flatMap((tree, index) =>
       tree.mayLose || !lossesOnly
-        ? effectsBetween(trees[index - 1]?.root ?? before.root, tree.root, ignored, lossesOnly)
+        ? effectsBetween(trees[index - 1]?.root ?? before.root, tree.root, ignored, {
+            lossesOnly,
+            movedFrom: tree.movedFrom,
+          })
         : [],
     );
   return {

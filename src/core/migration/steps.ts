@@ -1,7 +1,7 @@
 import { withModules } from "../on-demand";
 import { applyPatch, type Patched } from "../patch/apply";
 import type { Operation } from "../patch/operation";
-import { valueAt } from "../patch/path";
+import { type Path, valueAt } from "../patch/path";
 import type { Problem } from "../problem";
 import type { CommandLine, Migration } from "../profile/versions";
 import type { Save } from "../save/save";
@@ -27,9 +27,16 @@ export interface Stage {
   root: Value;
 }
 
+interface Interim {
+  root: Value;
+  mayLose: boolean;
+  /** After several operations at once, only values at these paths can have moved. */
+  movedFrom?: Path[];
+}
+
 export interface Stepped extends Stage {
   /** The tree after each operation. Comparing each with the next tells a move from a loss beside an equal new value. */
-  trees?: { root: Value; mayLose: boolean }[];
+  trees?: Interim[];
   notes: Problem[];
   concerns?: Concern[];
 }
@@ -45,27 +52,19 @@ export async function runStep(step: Migration, { save, root }: Stage, project: P
   return { save, ...(await withModules(() => applyScript(script, save, root, step.timeout))) };
 }
 
-/** Each tree is compared with the next, so a very long patch gets one for every few operations of a kind. */
+/** Each tree is compared with the next, so a very long patch gets one for every few operations. */
 const MAX_TREES = 100;
 
-function batchesOf(operations: readonly Operation[]): Operation[][] {
-  const size = Math.ceil(operations.length / MAX_TREES);
-  const batches: Operation[][] = [];
-  for (const operation of operations) {
-    const last = batches.at(-1);
-    if (last && last.length < size && last[0].op === operation.op) last.push(operation);
-    else batches.push([operation]);
-  }
-  return batches;
-}
-
 function runPatch(operations: readonly Operation[], { save, root }: Stage): Stepped {
-  const trees: (Patched & { mayLose: boolean })[] = [];
-  for (const batch of batchesOf(operations)) {
+  const trees: (Patched & Interim)[] = [];
+  const size = Math.ceil(operations.length / MAX_TREES);
+  for (let first = 0; first < operations.length; first += size) {
+    const batch = operations.slice(first, first + size);
     trees.push({
       ...applyPatch(trees.at(-1)?.root ?? root, save.document.scope, batch, { migration: true }),
       // A migration's move fails rather than overwrite anything.
-      mayLose: !["move", "default", "test"].includes(batch[0].op),
+      mayLose: batch.some(({ op }) => !["move", "default", "test"].includes(op)),
+      movedFrom: size > 1 ? batch.flatMap((each) => (each.op === "move" ? [each.from] : [])) : undefined,
     });
   }
   return { save, root: trees.at(-1)?.root ?? root, trees, notes: trees.flatMap(({ notes }) => notes) };

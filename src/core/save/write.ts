@@ -57,7 +57,7 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
       ...reopened,
       ...shownFor(format, signed.root),
       document: save.document,
-      seal: { ...reopened.seal, sign: seal.sign },
+      seal: { ...reopened.seal, sign: seal.sign, stored: seal.stored },
     },
     reopened,
     concerns: [
@@ -73,7 +73,7 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
         ),
       ...[
         ...save.document.doubtsAboutLayers(reopened.document),
-        staleEcho(around, reopened.document, format.checksum),
+        staleEcho(around, reopened.document, format.checksum, seal.stored),
       ].flatMap((message): Concern[] => (message ? [{ kind: "seal", severity: "warning", message }] : [])),
       ...[...save.document.doubtsAbout(reopened.document), ...settled.losses].map(
         (doubt): Concern => ({ ...doubt, kind: "edit" }),
@@ -85,9 +85,12 @@ export function freshDraft(save: Save, edited: Value, resign: boolean): Draft {
 }
 
 function cannotSign({ seal, format }: Save): SaveError {
-  if (format.checksum)
+  if (format.checksum && (seal.state === "needs-key" || seal.state === "absent"))
     return new SaveError("it cannot be signed without the game's key", `Set ${checksumKeyName(format)}`);
-  return new SaveError(seal.cause, "To sign it, give the game's recipe in a profile");
+  return new SaveError(
+    seal.cause,
+    `To sign it, ${format.checksum ? "correct" : "give"} the game's recipe in a profile`,
+  );
 }
 
 function readBack(save: Save, { root, bytes, sidecar }: Signed, isSigned: boolean): Save {
@@ -140,6 +143,7 @@ function sealConcerns({ seal }: Save, { assumption }: Signed, signs: boolean): C
     case "match":
       return assumption ? concern("") : [];
     case "mismatch":
+      if (!seal.sign) return concern(`${seal.cause} They stay as they are.`);
       return concern(`The checksum did not match. ${seal.cause} Signing it makes the game accept those changes too.`);
     case "needs-key":
       return concern("Without the key the old digest stays, so the checksum will no longer match.");
