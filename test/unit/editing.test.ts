@@ -336,3 +336,15 @@ test("both readers of typed JSON agree, on mistakes too", () => {
     { seed: 1, numRuns: 3000 },
   );
 });
+
+test("a container that a patch empties and refills keeps its types", async () => {
+  const save = await envelopeOf('{"list": [{"speed": 1.5}], "slots": {"$int(1)": "a"}}');
+  const operations = [
+    { op: "replace", path: "/body/list", value: [] },
+    { op: "add", path: "/body/list/-", value: { speed: 3 } },
+    { op: "remove", path: "/body/slots/*" },
+    { op: "add", path: "/body/slots/2", value: "z" },
+  ];
+  const { reopened } = patch(save, JSON.stringify(operations));
+  expect(get(reopened, "/body")).toBe('{"list": [{"speed": 3.0}], "slots": {"$int(2)": "z"}}');
+});

@@ -155,6 +155,7 @@ test("a dropped path and a changed type are reported, and a move is not", async 
 
 test.each([
   ["body.gold = body.coinz", /left undefined here/],
+  ["body.gold = body.coinz * 2", /left NaN here/],
   ["body.self = body", /contains itself/],
   ["body.when = new Date()", /left a Date/],
   ["body.seed = Number(body.seed) + 1", /Compute with BigInt/],
@@ -222,4 +223,13 @@ test.each([0, 3000])("only a move explains a value that is gone, in a patch with
   const save = await open('{"version":3,"gems":3,"a":{"gems":4},"b":{},"list":[{"id":1,"hp":9}]}', { entry });
   const { steps } = await migrate(save, "next", { checkAllowed() {} });
   expect(steps[0].losses.map(({ path }) => path).sort()).toEqual(["/a/gems", "/gems"]);
+});
+
+test.each([
+  ['{"a": {"$int(1)": "x"}}', "body.b = Object.fromEntries(Object.entries(body.a))", '"b": {"$int(1)": "x"}'],
+  ['{"a": {"1": "x"}}', "body.b = Object.fromEntries(Object.entries(body.a))", '"b": {"1": "x"}'],
+  ['{"a": {"$float": "nan"}}', "body.b = body.a * 2", '"b": {"$float": "nan"}'],
+  ['{"a": 1}', "body.b = NaN", '"b": {"$float": "nan"}'],
+])("on %s, %s gives %s", async (before, code, after) => {
+  expect((await onBody(before, code)).body).toContain(after);
 });

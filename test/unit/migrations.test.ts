@@ -124,6 +124,11 @@ describe("a draft", () => {
     ]);
   });
 
+  test("calls a choice between equal values a guess", async () => {
+    const { findings } = await draft('"hp":100,"mp":100', '"stats":{"mana":100,"health":100}');
+    expect(findings.filter((finding) => finding.endsWith("is a guess."))).toHaveLength(2);
+  });
+
   test("puts a C# member in its declared place, with its spelling", async () => {
     const [old, recent] = await Promise.all(
       ["v1_steel", "v1_steel.migrated"].map((name) => open(unitySave(`versions/${name}.json`), { key: UNITY_KEY })),

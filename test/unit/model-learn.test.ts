@@ -239,3 +239,20 @@ test("a field is not taken for the parameter of the same name", async () => {
     "class T { public int hp, max; public T(int hp) { this.hp = hp * 2; max = this.hp; } } class S { public T A = new T(10); }";
   expect(formatModel((await learnFrom(code, '{"A":{"hp":20,"max":20}}')).file)).not.toMatch(/"max": ?10/);
 });
+
+const TWO_WAYS = "class I { public int N; public I(int n) { N = n; } public I(int n, int more) { N = n; } }";
+
+test.each([
+  ["a class with no usable constructor", `${TWO_WAYS} class S { public int A; public I V; }`, '{"N":2}', ["/V"]],
+  [
+    "such a class that the game has made",
+    `${TWO_WAYS} class S { public int A; public I V = new I(1); }`,
+    '{"N":2}',
+    [],
+  ],
+  ["a write-only member", 'class S { public int A; [JsonProperty("V")] int Old { set { A = value; } } }', "2", ["/V"]],
+])("an edit of %s is confirmed only if the model can tell", async (_, code, typed, paths) => {
+  const { model } = await learnFrom(code, '{"A":1}');
+  const { unconfirmed } = edited(model, `{"A":1,"V":${typed.replace("2", "1")}}`, "/V", typed);
+  expect(unconfirmed.map(({ path }) => path)).toEqual(paths);
+});

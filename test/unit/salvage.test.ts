@@ -126,3 +126,55 @@ test("a Steel Soul save that the game would refuse without its missing members n
   const { draft } = await salvaged(bytes.subarray(0, 900), { key: UNITY_KEY });
   expect(draft.concerns.map(({ message }) => message).join()).toMatch(/so it will refuse it/);
 });
+
+/** Saves in which ids follow the order of `items`, and `weapon` refers to the sword. */
+const LINKED = {
+  Newtonsoft: (items, wear) =>
+    JSON.stringify({
+      $id: "1",
+      items: items.map((name, at) => ({ $id: `${at + 2}`, name, wear })),
+      gold: 1,
+      weapon: { $ref: `${items.indexOf("sword") + 2}` },
+      pet: { $id: `${items.length + 2}`, name: "cat" },
+    }),
+  ...Object.fromEntries(
+    ["Sub", "Ext"].map((kind) => {
+      const section = (name, at, wear) =>
+        kind === "Sub"
+          ? `[sub_resource type="Resource" id="r${at}"]\nname = "${name}"\nwear = ${wear}`
+          : `[ext_resource type="Resource" path="res://${name}.tres" id="r${at}"]`;
+      const write = (items, wear) =>
+        [
+          '[gd_resource type="Resource" format=3]',
+          ...items.map((name, at) => section(name, at, wear)),
+          `[resource]\nhp = 1\ngold = 1\nweapon = ${kind}Resource("r${items.indexOf("sword")}")\n`,
+        ].join("\n\n");
+      return [`${kind}Resource`, write];
+    }),
+  ),
+};
+
+test.each(Object.entries(LINKED))("a reference of %s from the backup follows its object", async (_, write) => {
+  const older = await open(write(["sword", "potion"], 0));
+  for (const items of ["sword potion", "potion sword", "key potion sword", "key sword"]) {
+    for (const wear of [0, 5]) {
+      const whole = write(items.split(" "), wear);
+      const { draft } = await salvaged(
+        Buffer.from(whole.slice(0, whole.indexOf("gold") + 2)),
+        {},
+        { older, fills: true },
+      );
+      const weaponIn = (text) => /weapon.*?\d+/.exec(text)[0];
+      expect([weaponIn(String(draft.save.bytes)), draft.concerns]).toEqual([weaponIn(whole), []]);
+    }
+  }
+});
+
+test("a reference to the root stays, and one to an object that is gone is reported", async () => {
+  const write = (gold, name) =>
+    `{"$id":"1","gold":${gold},"item":{"$id":"2","name":"${name}"},"hp":1,"owner":{"$ref":"1"},"held":{"$ref":"2"}}`;
+  const cut = Buffer.from(write(2, "key").split('p":1')[0]);
+  const { draft } = await salvaged(cut, {}, { older: await open(write(1, "sword")), fills: true });
+  expect(get(draft.reopened, "/owner")).toBe('{"$ref": "1"}');
+  expect(draft.concerns).toMatchObject([{ path: "/held/$ref" }]);
+});

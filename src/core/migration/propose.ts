@@ -39,18 +39,20 @@ export function proposePatch(before: Value, after: Value, scope: Scope, ignored:
   };
 
   const tried = new Set<string>();
+  /** Fields that fitted another move equally well, as those with equal values do. */
+  const contested = new Set<string>();
   while (tried.size < MAX_MOVES) {
-    const move = candidateMoves(gaps()).find(({ label }) => !tried.has(label));
+    const [move, ...others] = candidateMoves(gaps()).filter(({ label }) => !tried.has(label));
     if (!move) break;
     tried.add(move.label);
     const { from, to, parents, evidence } = move;
+    const ties = others.filter((other) => other.evidence === evidence && (other.from === from || other.to === to));
+    for (const tie of ties) for (const { path } of [tie.from, tie.to]) contested.add(pointerOf(path));
+    const isSure = evidence >= EVIDENCE.certain && ![from, to].some(({ path }) => contested.has(pointerOf(path)));
     const makeRoom = parents.map(
       (parent): Operation => ({ op: "default", path: parent.path, value: { members: [] }, before: parent.before }),
     );
-    if (
-      adopt(...makeRoom, { op: "move", from: from.path, path: to.path, before: to.before }) &&
-      evidence < EVIDENCE.certain
-    )
+    if (adopt(...makeRoom, { op: "move", from: from.path, path: to.path, before: to.before }) && !isSure)
       proposal.doubts.push(`The move of ${move.label} is a guess.`);
   }
 

@@ -115,7 +115,7 @@ export const taggedRule = z.strictObject({
 const gap = z.strictObject({
   /** A type, or `Type.Member`. */
   at: z.string(),
-  kind: choice("getter", "setter", "condition", "initial", "code", "converter", "type"),
+  kind: choice("getter", "setter", "condition", "initial", "code", "constructor", "converter", "type"),
   source: z.string(),
   /** Of the whole code, of which `source` is only an excerpt or the name. */
   hash: z.string().optional(),

@@ -160,7 +160,9 @@ export class Model {
       byName,
       constructed: entry.members.some(({ parameter }) => parameter),
       hasId: entry.isReference ?? (references === "objects" || references === "all"),
-      gaps: this.file.unmodelled.filter((gap) => gap.at === name && gap.kind === "code" && gap.rule === null),
+      gaps: this.file.unmodelled.filter(
+        (gap) => gap.at === name && /^(code|constructor)$/.test(gap.kind) && gap.rule === null,
+      ),
     };
     // Registered first, since a class may hold itself.
     this.shapes.set(name, shape);

@@ -3,17 +3,17 @@ import { inlineJson } from "../readable/format";
 import { findChild, fromJson } from "../readable/from-json";
 import type { Json } from "../readable/json";
 import { EditSite, pointerOf, WILDCARD } from "../readable/place";
-import { typicalValue } from "../readable/siblings";
+import { typicalKeyType, typicalValue } from "../readable/siblings";
 import { knownType } from "../readable/tags";
 import { preview, toJson } from "../readable/to-json";
 import { sameValue } from "../value/equal";
 import type { Scope } from "../value/rules";
 import { accepts, type Type } from "../value/type";
-import { type Container, isContainer, type Value, withEntries } from "../value/value";
+import { type Container, type Entries, isContainer, type Value, withEntries } from "../value/value";
 import { addChild, removeAllChildren, removeChild } from "./children";
 import { convert } from "./convert";
 import { type Operation, wildcardsIn } from "./operation";
-import { type Located, locate, MissingPath, missingChild, type Path, startsWith } from "./path";
+import { type Located, locate, MissingPath, missingChild, type Path, startsWith, valueAt } from "./path";
 import { filled, fillings } from "./wildcards";
 
 export interface PatchOptions {
@@ -38,7 +38,7 @@ export function applyPatch(
   options: PatchOptions = {},
 ): Patched {
   const notes: Problem[] = [];
-  const patcher = new Patcher(options);
+  const patcher = new Patcher(options, root);
   const site = new EditSite(scope, notes, { keepsGoing: options.keepGoing ?? false });
   return { root: patcher.applyAll(root, operations, site), notes };
 }
@@ -57,7 +57,10 @@ interface Update {
 const MANY = 200;
 
 class Patcher {
-  constructor(private readonly options: PatchOptions) {}
+  constructor(
+    private readonly options: PatchOptions,
+    private readonly original: Value,
+  ) {}
 
   applyAll(root: Value, operations: readonly Operation[], site: EditSite): Value {
     let value = root;
@@ -193,11 +196,23 @@ class Patcher {
       if (!isContainer(parent)) return this.skip(parent, missingChild(parent, name, at), at.named(name), strict);
       const inserts = parent.kind === "list" && !parent.type.fields && how.existing !== "keep";
       if (!inserts && findChild(parent, name, at) !== undefined) return this.update(parent, [name], at, overwrite);
+      const former = parent.entries.length ? undefined : this.entriesBefore(at);
       // A migration states its values as the game's code would, so they borrow no type.
-      const like = this.options.migration ? undefined : typicalValue(parent.entries);
-      return addChild(parent, { ...how, name, value: (child) => make(child, parent.type, undefined, like) }, at);
+      const like = this.options.migration ? undefined : typicalValue(former ?? parent.entries);
+      const keyType = how.keyType ?? (former && typicalKeyType(former));
+      return addChild(
+        parent,
+        { ...how, name, keyType, value: (child) => make(child, parent.type, undefined, like) },
+        at,
+      );
     };
     return this.update(root, path.slice(0, -1), site, addTo, undefined, strict);
+  }
+
+  /** A container that the patch has emptied still shows what belongs in it. */
+  private entriesBefore({ place }: EditSite): Entries | undefined {
+    const value = valueAt(this.original, place.segments);
+    return value && isContainer(value) ? value.entries : undefined;
   }
 
   private transferAll(root: Value, transfer: Transfer, site: EditSite): Value {

@@ -17,6 +17,7 @@ import { positionOf } from "../value/keys";
 import { aType, RECORDS } from "../value/type";
 import { type Container, isContainer, type Value } from "../value/value";
 import { type Filled, type Filling, fill } from "./fill";
+import { mayHoldReferences, withIdsOf } from "./references";
 import { type Remains, remainsOf } from "./remains";
 import { statedIn } from "./unwrapped";
 
@@ -52,7 +53,8 @@ export async function salvage(cut: Buffer, options: OpenOptions, how: SalvageOpt
 
   const older = how.older && (await inVersionOf(save, how.older, how.project));
   const [root, open] = asRecords(save.document.root, remains.open, older?.document.root);
-  const filled = fill(root, open, older?.document.root);
+  const isLinked = older && mayHoldReferences(older.document.content.bytes);
+  const filled = fill(root, open, isLinked ? withIdsOf(root, older.document.root) : older?.document.root);
   const chosen = how.fills ? filled : fill(root, open, undefined);
   const notes = assumptions(save, remains, chosen);
   if (how.older && !older)
@@ -62,6 +64,7 @@ export async function salvage(cut: Buffer, options: OpenOptions, how: SalvageOpt
   // That the digest no longer fits is no news here.
   const signable = whole.seal.sign ? { ...whole, seal: { ...whole.seal, state: "match" as const } } : whole;
   const draft = freshDraft(signable, whole.root, !!whole.format.checksum);
+  for (const doubt of save.document.doubtsAbout(whole.document)) draft.concerns.push({ ...doubt, kind: "edit" });
   if (hashesOwnText(whole.format) && !knowsHashedText(whole.format) && !(how.fills && older)) {
     if (refusesMismatch(whole))
       draft.concerns.push({ ...note(`${LACKS_MEMBERS} refuse it. ${COMPLETE_IT}`), kind: "refusal" });

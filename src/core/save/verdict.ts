@@ -121,6 +121,10 @@ function versionVerdict(save: Save): Verdict {
     assumed.length > 0 &&
       `It loads if the game writes ${assumed.join(", ")} back as stored, which the model cannot tell.`,
     !document.syntax.reader && !format.model?.classes && "Which library the game reads it with is not known.",
+    document.syntax.fillsClasses &&
+      !format.model?.classes &&
+      !hashesOwnText(format) &&
+      "It loads if each value fits its C# type, which is not known without the game's classes.",
     loadFailures(save).length > 0 && "The game's classes cannot read it, so it loads only if it is migrated first.",
     hashesOwnText(format) &&
       !knowsHashedText(format) &&

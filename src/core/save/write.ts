@@ -160,9 +160,10 @@ function editConcerns(save: Save, root: Value, signed: Signed, { unconfirmed }: 
   const { format, seal, document, stored: before = save.root } = save;
   const part = typedPart(format.checksum);
   if (!part) return [];
-  const [carried, computed] = [root, signed.root].map((each) => seal.path && valueAt(each, seal.path));
-  // Content that brings its own right digest was signed by the game, not edited.
-  if (signed.root !== root && carried && computed && sameValue(carried, computed)) return [];
+  const [old, carried, computed] = [before, root, signed.root].map((each) => seal.path && valueAt(each, seal.path));
+  // Content that brings a right digest of its own was signed by the game, not edited.
+  const bringsDigest = carried && !(old && sameValue(old, carried));
+  if (signed.root !== root && bringsDigest && computed && sameValue(carried, computed)) return [];
   const concerns: Concern[] = [];
   const doubts = format.model?.classes
     ? [...doubtsAboutModel(save), ...unconfirmed]

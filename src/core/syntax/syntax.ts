@@ -43,6 +43,8 @@ export interface Syntax {
   readonly title: string;
   /** Who reads it, for messages. Left out when that is not known, so that nothing is certain about what loads. */
   readonly reader?: string;
+  /** Its reader fills the game's classes, whose types the file does not show. */
+  readonly fillsClasses?: boolean;
   /** Present if the syntax is text: which byte order marks its reader takes, and what it loses by reading past one. */
   readonly marks?: { readonly utf8: boolean; readonly utf16: boolean; readonly utf8Loses?: string };
   /** Loading such a file always makes objects, and runs the scripts that it names or holds. */

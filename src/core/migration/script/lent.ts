@@ -67,6 +67,9 @@ export class Lent {
   private readonly held: (Held | { parent: number; index: number })[] = [];
   private readonly hasSentMembers: boolean[] = [];
   private readonly shapes = new Map<string, number>();
+  /** For each name that is a number, whether every key that the script was shown under it is an int. */
+  readonly isIntKey = new Map<string, boolean>();
+  hasLentNaN = false;
 
   at(which: number | Read): Held {
     if (typeof which !== "number") return this.child(which);
@@ -82,7 +85,7 @@ export class Lent {
   /** `item` says which list has it, and where. */
   send(held: Held, item?: { parent: number; index: number }, level = 0): Sent {
     const { value } = held;
-    const scalar = scalarOf(value);
+    const scalar = this.scalar(value);
     if (scalar !== undefined) return scalar;
     const number = this.held.push(item && isSmall(value) ? item : held) - 1;
     this.hasSentMembers.push(!hasMembers(value));
@@ -107,10 +110,17 @@ export class Lent {
     return members;
   }
 
+  private scalar(value: Value): Scalar | undefined {
+    this.hasLentNaN ||= value.kind === "float" && Number.isNaN(value.value);
+    return scalarOf(value);
+  }
+
   private rowOf(container: Container, newShapes: Members["shapes"]): Scalar[] {
     const [row, shape]: [Scalar[], Members["shapes"][number]] = [[], []];
     for (const [name, index] of namesOf(container)) {
-      const scalar = scalarOf(container.entries.valueAt(index));
+      const scalar = this.scalar(container.entries.valueAt(index));
+      if (Number.isInteger(Number(name)) && this.isIntKey.get(name) !== false)
+        this.isIntKey.set(name, container.entries.keyAt(index)?.kind === "int");
       shape.push([name, scalar === undefined ? ~row.length : row.length]);
       row.push(scalar ?? null);
     }

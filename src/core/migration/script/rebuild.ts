@@ -8,7 +8,7 @@ import { newContainer } from "../../value/entries";
 import { sameSource } from "../../value/equal";
 import { keyIdentity, keyIndex, shadowedBy } from "../../value/keys";
 import { shortestFloat } from "../../value/number";
-import { ARRAY, accepts, DICTIONARY, FLOAT, type Type } from "../../value/type";
+import { ARRAY, accepts, DICTIONARY, FLOAT, INT, type Type } from "../../value/type";
 import { type Container, type Entry, isContainer, type Value, withEntries } from "../../value/value";
 import type { Made, Scalar } from "./guest";
 import { type Held, identityOf, type Lent, namesOf, scalarOf } from "./lent";
@@ -40,8 +40,7 @@ export class Rebuilder {
 
   value(made: Made, target: Target, site: EditSite): Value {
     if (isScalar(made)) return this.scalar(made, target, site);
-    if ("failure" in made)
-      return site.refuse(`the script left ${made.failure} here`, "Check the names that it reads, or delete the key");
+    if ("failure" in made) return refuseLeft(made.failure, site);
     if ("assigned" in made) return this.scalar(made.assigned, target, site, this.lent.child(made.from));
     if ("untouched" in made) return carried(this.lent.at(made.untouched), target, site);
     if ("edited" in made) return this.edited(this.lent.at(made.edited), made.changes, target, site);
@@ -58,6 +57,8 @@ export class Rebuilder {
 
   private scalar(made: Scalar, target: Target, site: EditSite, assigned?: Held): Value {
     const { old, like, parent } = target;
+    if (typeof made === "object" && made && "float" in made && made.float === "NaN" && !this.tracing.mayMeanNaN)
+      refuseLeft("NaN", site);
     if (old && identityOf(scalarOf(old)) === identityOf(made)) return old;
     const isTyped = (old && old.kind !== "null" && scalarOf(old) !== undefined) || parent?.item;
     const source = isTyped ? undefined : (assigned ?? this.tracing.sourceOf(made, site, this.isGone));
@@ -149,7 +150,8 @@ export class Rebuilder {
     const model = own?.kind === "dict" ? own : undefined;
     const type = model?.type ?? DICTIONARY;
     const keyModel = model ?? (like?.kind === "dict" ? like : undefined);
-    const keyType = keyModel && typicalKeyType(keyModel.entries);
+    const hasIntKey = made.members.some(([name]) => this.lent.isIntKey.get(name));
+    const keyType = keyModel?.entries.length ? typicalKeyType(keyModel.entries) : hasIntKey ? INT : undefined;
     const renamed = departed(model, names);
     const entries = inStoredOrder(made, model).flatMap(([name, child]): Entry[] => {
       const childSite = site.named(segmentFor(name));
@@ -173,6 +175,9 @@ export class Rebuilder {
     return assembled(type, entries, model, target, site);
   }
 }
+
+const refuseLeft = (what: string, site: EditSite): never =>
+  site.refuse(`the script left ${what} here`, "Check the names that it reads, or delete the key");
 
 const isTagged = (json: Json): boolean => typeof json === "object" && json !== null && "members" in json;
 

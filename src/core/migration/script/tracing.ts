@@ -14,6 +14,8 @@ export class Tracing {
   private totals = new Map<string, number>();
   /** Equal values of different types were read, so a second round, which knows the totals, may do better. */
   isInDoubt = false;
+  /** Otherwise a NaN comes from computing with a name that the save lacks. */
+  readonly mayMeanNaN: boolean;
 
   constructor(
     private readonly lent: Lent,
@@ -21,6 +23,7 @@ export class Tracing {
     source: string,
   ) {
     const spelled = source.match(/\/\/.*|\/\*[\s\S]*?\*\/|"[^"\n]*"|'[^'\n]*'|(?<![\w.[])-?\d+(?![\w.])/g);
+    this.mayMeanNaN = lent.hasLentNaN || /\bNaN\b/.test(source);
     this.literals = new Set(spelled?.map((literal) => literal.replaceAll("'", '"')));
   }
 

@@ -39,7 +39,7 @@ export function memberForParameter(members: readonly Serialised[], parameter: st
   );
 }
 
-/** The constructor that Newtonsoft calls. Undefined for the implicit one. */
+/** The constructor that Newtonsoft calls. Undefined for the implicit one, or if it can choose none. */
 export function loadingConstructor(type: Declared, members: readonly Serialised[]): Method | undefined {
   const all = constructorsOf(type);
   const marked = all.find(({ node }) => attributesOf(node).has("JsonConstructor"));

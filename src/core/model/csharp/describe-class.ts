@@ -4,6 +4,7 @@ import { renamed } from "../newtonsoft/naming";
 import { typeText } from "../type-name";
 import { converterIn, namingIn, optionsIn } from "./attributes";
 import type { Constants } from "./constants";
+import { constructorsOf, loadingConstructor, parameterNames } from "./constructors";
 import type { Constructed, Initials } from "./initials";
 import { membersReachedBy, type Serialised, serialisedMembers } from "./layout";
 import { type Declared, isReference, type Resolved } from "./project";
@@ -56,6 +57,7 @@ export class ClassDescriber {
       argumentOf(body.attributes, "JsonObject", "IsReference") ??
       argumentOf(body.attributes, "DataContract", "IsReference");
     if (!isAbstract) this.noteCode();
+    if (!isAbstract && kind !== "struct") this.noteMissingConstructor();
     return {
       kind: isAbstract ? "abstract" : kind === "struct" ? "struct" : "class",
       naming: namingIn(argumentOf(body.attributes, "JsonObject", "NamingStrategyType")?.text),
@@ -73,6 +75,13 @@ export class ClassDescriber {
       ...callbacks.map(({ node }) => `${nameOf(node)}() ${field(node, "body")?.text}`),
     ];
     for (const code of codes) if (this.reachedBy(code).length) this.gap(this.name, "code", code);
+  }
+
+  private noteMissingConstructor(): void {
+    const all = constructorsOf(this.type);
+    if (all.length === 0 || loadingConstructor(this.type, this.members)) return;
+    const source = all.map((each) => `(${parameterNames(each).join(", ")})`).join(" ");
+    this.model.addGap({ at: this.name, kind: "constructor", source, rule: null });
   }
 
   private reachedBy(code: string): string[] {

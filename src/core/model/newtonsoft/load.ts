@@ -188,6 +188,7 @@ export class Loader implements Loading {
         "Start the object with $type",
       );
     }
+    for (const gap of shape.gaps) if (gap.kind === "constructor" && !isReused) run.meet(gap, place);
     instance.place = place;
     this.register(metadata, instance, place);
     populate(this, instance, value, metadata.length, shape.constructed && !isReused);

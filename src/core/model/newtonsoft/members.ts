@@ -44,7 +44,7 @@ export function populate(
     }
   }
   for (const member of shape.members) finishMember(loader, instance, member, seen[member.index], isConstructed);
-  for (const gap of shape.gaps) run.meet(gap, place, instance);
+  for (const gap of shape.gaps) if (gap.kind === "code") run.meet(gap, place, instance);
 }
 
 function readMember(
@@ -62,6 +62,8 @@ function readMember(
     instance.stored.set(member, value);
     if (!member.writable && (member.get || member.valueGap) && !member.entry.parameter) return;
   }
+  // Other setters are met when their member is written.
+  if (member.valueGap && member.entry.access === "writeOnly") run.meet(member.valueGap, place, instance);
   const isArgument = isConstructed && !!member.entry.parameter;
   const canSet = member.writable || isArgument;
   // After a constructor with parameters, only a collection without a setter is filled in place.

@@ -26,6 +26,7 @@ const GAP_WORDS: Record<Gap["kind"], string> = {
   condition: "is written only under a condition",
   initial: "starts with a value that is not constant",
   code: "runs code of its own when it is loaded or saved",
+  constructor: "has no constructor that Newtonsoft can call, so it loads only if the game makes the object itself",
   converter: "has a custom converter",
   type: "is not in the source",
 };
@@ -57,7 +58,8 @@ export class Run {
   /** `owner` is the object whose members the gap involves. */
   meet(gap: Gap, place: Place, owner?: { shape: ClassShape; place: Place }): void {
     if (gap.rule !== null) return;
-    const message = `${gap.at} ${GAP_WORDS[gap.kind]}, so the stored value is assumed. Its rule can be filled in under "unmodelled" in the model file.`;
+    const outcome = gap.kind === "constructor" ? "" : ", so the stored value is assumed";
+    const message = `${gap.at} ${GAP_WORDS[gap.kind]}${outcome}. Its rule can be filled in under "unmodelled" in the model file.`;
     const involved =
       owner && gap.involves?.map((name) => owner.place.named(declaredMember(owner.shape, name)?.name ?? name));
     const own = place === owner?.place ? [] : [place];

@@ -69,6 +69,8 @@ const dialect: Dialect = {
 const METADATA = /"\$type"\s*:\s*"[^",]{1,500},|\{\s*"\$(id|ref)"\s*:\s*"\d+"/;
 
 class NewtonsoftJson extends PlainJson {
+  readonly fillsClasses = true;
+
   override parse(bytes: Buffer): JsonDocument {
     const document = super.parse(bytes);
     document.problems.push(...graphProblems(document));
