@@ -12,7 +12,8 @@ mkdirSync("dist");
 
 const common = { bundle: true, minify: true, metafile: true, logLevel: "warning", outdir: "dist" };
 // jsonc-parser's CommonJS build cannot be bundled.
-const forNode = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
+// The extension runs in VS Code's own Node, which is older than the command line's.
+const forNode = { ...common, platform: "node", target: "node22", mainFields: ["module", "main"] };
 
 /** What few runs need gets a file of its own, which is not even read until then. */
 const ON_DEMAND = {

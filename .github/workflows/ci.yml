@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
           cache: npm
       - run: xvfb-run -a npm run test:portable
         if: runner.os == 'Linux'
@@ -31,7 +31,7 @@ jobs:
   engines:
     runs-on: ubuntu-latest
     # The installers use Debian's packages and conda-forge.
-    container: node:20-bookworm
+    container: node:26-bookworm
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
@@ -50,7 +50,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - name: The tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: npm ci --ignore-scripts && npm run package

@@ -14,7 +14,7 @@ export function print(text: string): boolean {
   // A Windows console would take raw bytes in its own code page.
   if (process.platform === "win32" && process.stdout.isTTY) return process.stdout.write(text) || true;
   const bytes = Buffer.from(text);
-  for (let written = 0; written < bytes.length; ) {
+  for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(STDOUT, bytes, written);
     } catch (error) {

@@ -27,7 +27,7 @@ export function startWorker(handlers: Partial<WorkerEvents> = {}): { remote: Rem
       message.e ? { ...message, e: Object.assign(new Error(), message.e) } : message,
     timeout: -1,
   });
-  worker.on("error", (error) =>
+  worker.on("error", (error: Error) =>
     remote.$close(
       new Error(`Savewright stopped working on this save: ${error.message}. The file is as it was; open it again.`),
     ),

@@ -137,7 +137,7 @@ export class Browser implements Browsing {
 
 /** Lets rows and edits be answered during `work`. Undefined if it is no longer wanted before it ends. */
 async function inSlices<Result>(work: Slow<Result>, isWanted: () => boolean): Promise<Result | undefined> {
-  for (let sliceStart = performance.now(); ; ) {
+  for (let sliceStart = performance.now(); ;) {
     const step = work.next();
     if (step.done) return step.value;
     if (performance.now() - sliceStart < WORK_MILLISECONDS) continue;

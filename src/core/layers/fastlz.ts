@@ -25,7 +25,7 @@ export function unpackFastLz(block: Buffer, limit: number): Buffer {
       continue;
     }
     let count = (code >> 5) + 2;
-    for (let more = code >> 5 === LONG; more; ) {
+    for (let more = code >> 5 === LONG; more;) {
       const extra = next();
       count += extra;
       more = isLevel2 && extra === 255;
@@ -55,7 +55,7 @@ export function packFastLz(content: Buffer): Buffer {
       length += content.copy(output, length, from, from + count);
     }
   };
-  for (let at = 0; at + MIN_MATCH <= matchEnd; ) {
+  for (let at = 0; at + MIN_MATCH <= matchEnd;) {
     const hash = Math.imul(content.readUIntLE(at, MIN_MATCH), 0x9e3779b1) >>> (32 - HASH_BITS);
     const distance = at - lastSeen[hash];
     lastSeen[hash] = at;

@@ -64,7 +64,7 @@ function check(text: string, { bits, bitsOf }: Form): void {
     return code;
   };
   const lengths = [0, 0, 0];
-  for (let [total, previous] = [0, 0]; ; ) {
+  for (let [total, previous] = [0, 0]; ;) {
     let code = read(32 - Math.clz32(lengths.length));
     if (code === END) break;
     if (code === NARROW_CHARACTER || code === WIDE_CHARACTER) {

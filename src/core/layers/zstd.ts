@@ -1,3 +1,4 @@
+import type { Zstd } from "@hpcc-js/wasm-zstd";
 import { MAX_BYTES, tooLarge } from "../limits";
 import { onDemand } from "../on-demand";
 import { cutShort, damaged, type Layer, notAsStated, startsWith } from "./layer";
@@ -6,43 +7,33 @@ export interface ZstdSpec {
   type: "zstd";
 }
 
-interface Heap {
-  heapView(block: unknown): Uint8Array;
-  heapToUint8Array(block: unknown): Uint8Array;
-}
-
-const library = onDemand(async () => {
-  const codec = await (await import("@hpcc-js/wasm-zstd")).Zstd.load();
-  // The library copies its result through an array of numbers, which takes ten times as long as the unpacking.
-  const heap = (codec as unknown as { _mainModule: Heap })._mainModule;
-  heap.heapToUint8Array = (block) => heap.heapView(block).slice();
-  return codec;
-});
+// The zlib of VS Code's Node has Zstandard too, but holds ten times the memory over a save's thousands of blocks.
+const library = onDemand(async () => (await import("@hpcc-js/wasm-zstd")).Zstd.load());
 
 const MAGIC = Buffer.of(0x28, 0xb5, 0x2f, 0xfd);
-const MAX_BLOCK = 128 * 1024;
-const [RAW, REPEATED] = [0, 1];
+const REPEATED = 1;
+/** So many bytes unpack to 32 MB at most. */
+const SLICE = 1024;
 
-/** Reads the headers alone: where the frame ends, and how large its content is or can be. Undefined if it is cut short. */
-function measure(bytes: Buffer): { end: number; size: number; isExact: boolean } | undefined {
+/** Reads the headers alone: where the frame ends, and the size that it states. Undefined if it is cut short. */
+function measure(bytes: Buffer): { end: number; size?: number } | undefined {
   const flags = bytes[MAGIC.length];
   const isOneSegment = (flags >> 5) & 1;
   const sizeAt = MAGIC.length + 2 - isOneSegment + [0, 1, 2, 4][flags & 3];
   const sizeWidth = [isOneSegment, 2, 4, 8][flags >> 6];
-  let [end, bound] = [sizeAt + sizeWidth, 0];
-  for (let isLast = 0; !isLast; ) {
+  let end = sizeAt + sizeWidth;
+  for (let isLast = 0; !isLast;) {
     if (end + 3 > bytes.length) return undefined;
     const header = bytes.readUIntLE(end, 3);
     const [kind, size] = [(header >> 1) & 3, header >> 3];
     isLast = header & 1;
-    bound += kind === RAW || kind === REPEATED ? size : MAX_BLOCK;
     end += 3 + (kind === REPEATED ? 1 : size);
   }
   if (flags & 4) end += 4;
   if (end > bytes.length) return undefined;
-  if (!sizeWidth) return { end, size: bound, isExact: false };
+  if (!sizeWidth) return { end };
   const size = sizeWidth === 8 ? Number(bytes.readBigUInt64LE(sizeAt)) : bytes.readUIntLE(sizeAt, sizeWidth);
-  return { end, size: sizeWidth === 2 ? size + 256 : size, isExact: true };
+  return { end, size: sizeWidth === 2 ? size + 256 : size };
 }
 
 export function zstdEnd(bytes: Buffer): number | undefined {
@@ -56,19 +47,29 @@ export function unpackZstd(bytes: Buffer, limit = MAX_BYTES): Buffer {
   const frame = measure(bytes);
   if (!frame) throw cutShort("the Zstandard data", bytes.length);
   if (frame.end < bytes.length) throw damaged("there are more bytes after the end of the Zstandard data", frame.end);
-  if (frame.isExact && frame.size > limit) throw tooLarge();
+  if ((frame.size ?? 0) > limit) throw tooLarge();
   const codec = library();
-  let inner: Uint8Array | undefined;
+  let inner: Buffer | undefined;
   try {
-    codec.reset();
-    // Without a stated size, `decompress` guesses one that may be too small; the other call fails by returning nothing.
-    inner = frame.isExact ? codec.decompress(bytes) : codec.decompressChunk(bytes, Math.min(frame.size, limit + 1));
+    inner = frame.size === undefined ? unpackUpTo(limit, bytes, codec) : asBuffer(codec.decompress(bytes));
   } catch {
-    inner = undefined;
+    throw damaged("the Zstandard data is damaged");
   }
-  if (!inner || (!inner.length && frame.size)) throw damaged("the Zstandard data is damaged");
-  if (inner.length > limit) throw tooLarge();
-  return asBuffer(inner);
+  if (!inner) throw tooLarge();
+  return inner;
+}
+
+function unpackUpTo(limit: number, bytes: Buffer, codec: Zstd): Buffer | undefined {
+  const parts: Uint8Array[] = [];
+  codec.resetDecompression();
+  for (let [start, size] = [0, 0]; start < bytes.length; start += SLICE) {
+    const part = codec.decompressChunk(bytes.subarray(start, start + SLICE));
+    size += part.length;
+    if (size > limit) return undefined;
+    parts.push(part);
+  }
+  codec.decompressEnd();
+  return Buffer.concat(parts);
 }
 
 export function packZstd(content: Buffer): Buffer {

@@ -22,7 +22,7 @@ export function haveSameShape(before: Value, after: Value): boolean {
 export function alignmentOf(before: Container, after: Container): Alignment {
   if (!haveSameKeys(before, after)) return alignEntries(before, after);
   const pairs = [];
-  for (let index = 0; index < after.entries.length; ) {
+  for (let index = 0; index < after.entries.length;) {
     const shared = before.entries.sharedWith(after.entries, index, index);
     if (!shared) pairs.push({ before: index, after: index });
     index += shared || 1;

@@ -74,7 +74,7 @@ const MAX_UNSHARED = 64;
 function entriesAfter(remains: Container, older: Container): Entry[] {
   const { entries, kind } = remains;
   let shared: number | undefined;
-  for (let index = entries.length - 1; shared === undefined && index >= Math.max(0, entries.length - MAX_UNSHARED); )
+  for (let index = entries.length - 1; shared === undefined && index >= Math.max(0, entries.length - MAX_UNSHARED);)
     shared = counterpart(remains, index--, older);
   const hasIds = kind === "list" && entries.length > 0 && itemName(entries.valueAt(0)) !== undefined;
   const ids = new Set(hasIds ? Array.from(entries, ({ value }) => itemName(value)) : []);

@@ -55,7 +55,7 @@ function sameEntry(a: Entry, b: Entry, anyOrder = false): boolean {
 
 function sameEntries(a: Container, b: Container, anyOrder: boolean): boolean {
   if (a.entries.length !== b.entries.length) return false;
-  for (let index = 0; index < a.entries.length; ) {
+  for (let index = 0; index < a.entries.length;) {
     const shared = a.entries.sharedWith(b.entries, index, index);
     if (!shared) {
       const entry = a.entries.at(index);

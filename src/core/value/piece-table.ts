@@ -90,7 +90,7 @@ export class PieceTable implements Entries {
   rebuilt(entries: readonly (Entry | number)[]): Entries {
     if (entries.length === this.length && entries.every((entry, index) => entry === index)) return this;
     const pieces: Piece[] = [];
-    for (let index = 0; index < entries.length; ) {
+    for (let index = 0; index < entries.length;) {
       const first = entries[index++];
       if (typeof first !== "number") {
         pieces.push(first);

@@ -23,7 +23,7 @@ export async function runArchive(
   const cancelling = token.onCancellationRequested(() => remote.stop());
   try {
     const work = remote.migrateArchive({ ...request, allowed, keys: await saves.keyRing.all() }).then(() => true);
-    for (let isDone = false; !isDone; ) {
+    for (let isDone = false; !isDone;) {
       isDone = await Promise.race([work, delay(POLL_MILLISECONDS, false)]);
       for (const outcome of await remote.takeOutcomes()) report(outcome);
     }

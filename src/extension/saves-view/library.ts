@@ -112,7 +112,7 @@ export class Library {
   }
 
   private async keepLooking(signal: AbortSignal): Promise<void> {
-    for (let previous = 0; !signal.aborted; ) {
+    for (let previous = 0; !signal.aborted;) {
       const started = performance.now();
       const slots = (await this.look()).toReversed().flatMap((shelf) => shelf.slots);
       // A folder that is slow to list is looked at less often, but one slow look may only have had to wait.

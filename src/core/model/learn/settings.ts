@@ -50,7 +50,7 @@ export function searchSettings(
     ? { ...seen, ...Object.fromEntries(suggested) }
     : { ...Object.fromEntries(suggested), ...seen };
   let best = cost(settings);
-  for (let improved = true; improved && best > 0; ) {
+  for (let improved = true; improved && best > 0;) {
     improved = false;
     for (const name of SETTING_NAMES) {
       const hinted = [...(hints.values.get(name) ?? [])];

@@ -34,7 +34,7 @@ export function enumName(shape: EnumShape, value: bigint, form: "written" | "key
 
 /** As `Array.BinarySearch` goes, since that decides between two names for one value. */
 function binarySearch(values: readonly EnumValue[], wanted: bigint): EnumValue | undefined {
-  for (let [low, high] = [0, values.length - 1]; low <= high; ) {
+  for (let [low, high] = [0, values.length - 1]; low <= high;) {
     const middle = (low + high) >> 1;
     if (bits(values[middle].value) === wanted) return values[middle];
     if (bits(values[middle].value) < wanted) low = middle + 1;

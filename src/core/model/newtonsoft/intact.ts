@@ -263,7 +263,7 @@ export class Intact {
     }
     const { runtime } = this.run;
     const decimals = at - point - 1;
-    if ((bytes[at] | 0x20) === 0x65) for (at += 2; isDigit(bytes[at]); ) at++;
+    if ((bytes[at] | 0x20) === 0x65) for (at += 2; isDigit(bytes[at]);) at++;
     else if (decimals < 1 || (decimals > 1 && bytes[at - 1] === ZERO)) return NO;
     else if (whole === 0) return bytes[start] === MINUS ? NO : at;
     else if (isSingle) {

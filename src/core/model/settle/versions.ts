@@ -45,7 +45,7 @@ export function* changedEntries(
 ): Generator<[index: number, old: Value | undefined]> {
   const old = before?.kind === after.kind ? (before as Container).entries : undefined;
   const now = after.entries;
-  for (let [index, next] = [0, 0]; index < now.length; ) {
+  for (let [index, next] = [0, 0]; index < now.length;) {
     const shared = old?.sharedWith(now, next, index);
     if (shared) {
       [index, next] = [index + shared, next + shared];

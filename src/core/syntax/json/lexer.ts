@@ -104,7 +104,7 @@ export class Lexer extends TextScanner {
     const quote = bytes[start];
     if (quote !== QUOTE) this.note("singleQuotes", start);
     const mayHoldDocument = start < NEAR_THE_TOP && quote === QUOTE && isOpener(bytes[start + 1]);
-    for (let offset = mayHoldDocument ? skipHead(bytes, start + 1) : start + 1; offset < length; ) {
+    for (let offset = mayHoldDocument ? skipHead(bytes, start + 1) : start + 1; offset < length;) {
       if (offset + WORD <= length) {
         const word = view.getInt32(offset, true);
         const marks = markEqual(word, quote) | markEqual(word, BACKSLASH) | markBelow(word, 0x20);
@@ -192,7 +192,7 @@ export class Lexer extends TextScanner {
 
   private closingQuote(start: number): number {
     const { bytes } = this;
-    for (let quote = start; ; ) {
+    for (let quote = start; ;) {
       quote = bytes.indexOf(bytes[start], quote + 1);
       let before = quote - 1;
       while (bytes[before] === BACKSLASH) before--;

@@ -20,7 +20,7 @@ export function containersWithRepeats(text: JsonText, root: Span, found: number[
   // The last string, if nothing that matters has come since and its bytes alone tell it from other keys.
   let keyStart = 0;
   let keyEnd = 0;
-  for (let offset = root.start, end = root.end; offset < end; ) {
+  for (let offset = root.start, end = root.end; offset < end;) {
     const byte = bytes[offset++];
     if (MATTERS[byte] === 0) continue;
     if (byte === COLON) {

@@ -45,7 +45,7 @@ export class Frames {
   private scanRecords(): void {
     const { bytes } = this.scanner;
     if (bytes.length) this.scanRecord();
-    for (let isDamaged = false; this.tail < bytes.length; ) {
+    for (let isDamaged = false; this.tail < bytes.length;) {
       if (!isDamaged && !isRecord(bytes, this.tail)) {
         isDamaged = this.isDamagedAtTail();
         if (!isDamaged) return;

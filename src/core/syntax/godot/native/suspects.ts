@@ -146,7 +146,7 @@ class Walk {
     let offset = first;
     while (isDigit(bytes[offset])) offset++;
     const digits = offset - first;
-    if (prefix === LETTER_F && bytes[offset] === POINT) for (offset++; isDigit(bytes[offset]); ) offset++;
+    if (prefix === LETTER_F && bytes[offset] === POINT) for (offset++; isDigit(bytes[offset]);) offset++;
     if (digits === 0 || offset !== end - 1) return undefined;
     if (prefix !== LETTER_I) return prefix === LETTER_F ? FLOAT : undefined;
     const isTooLarge =

@@ -51,7 +51,7 @@ export class TextLexer extends TextScanner {
   stringEnd(start: number): number {
     const { bytes } = this;
     if (bytes[start] !== QUOTE) throw this.missing(start, "a string in double quotes", start);
-    for (let offset = start + 1; offset < bytes.length; ) {
+    for (let offset = start + 1; offset < bytes.length;) {
       const byte = bytes[offset++];
       if (byte === QUOTE) return offset;
       if (byte === 0) break;
@@ -83,7 +83,7 @@ export class TextLexer extends TextScanner {
     let offset = bytes[start] === MINUS ? start + 1 : start;
     if (!isDigit(bytes[offset])) return this.nonFiniteEnd(start, offset);
     while (isDigit(bytes[offset])) offset++;
-    if (bytes[offset] === POINT) for (offset++; isDigit(bytes[offset]); ) offset++;
+    if (bytes[offset] === POINT) for (offset++; isDigit(bytes[offset]);) offset++;
     if ((bytes[offset] | LOWER_CASE) !== LETTER_E) return offset;
     offset += bytes[offset + 1] === MINUS || bytes[offset + 1] === 0x2b ? 2 : 1;
     while (isDigit(bytes[offset])) offset++;

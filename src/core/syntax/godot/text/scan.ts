@@ -177,7 +177,7 @@ export class VariantScanner extends TextLexer {
   tokensFrom(first: number): number[] {
     const { bytes } = this;
     const spans: number[] = [];
-    for (let start = this.skipSpace(first); !isCloser(bytes[start]); ) {
+    for (let start = this.skipSpace(first); !isCloser(bytes[start]);) {
       const end = this.endOf(start);
       spans.push(start, end);
       start = this.skipSpace(end);
