@@ -57,6 +57,6 @@ jobs:
       - run: npx vsce publish --packagePath savewright.vsix --skip-duplicate
         env:
           VSCE_PAT: ${{ secrets.VSCE_PAT }}
-      - run: npx --yes ovsx@0.10 publish savewright.vsix --skip-duplicate
+      - run: npx --yes ovsx@1 publish savewright.vsix --skip-duplicate
         env:
           OVSX_PAT: ${{ secrets.OVSX_PAT }}

@@ -7,6 +7,9 @@ import { CLI, project } from "../support/cli";
 import { words } from "../support/syntaxes";
 
 const PRINT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
+/** On Linux a process's peak starts at its parent's size, so a small parent starts it. */
+const RELAY =
+  'process.exit(child_process.spawnSync(process.execPath, process.argv.slice(1), { stdio: "inherit" }).status)';
 const MEGABYTE = Buffer.alloc(2 ** 20, " ");
 
 /** A zip whose one file says that it has `claimed` bytes, and unpacks to 4 GB. */
@@ -52,7 +55,11 @@ test.each([
   const { root, path, environment } = project({ [name]: content() });
   if (length) truncateSync(path(name), length);
   const options = { cwd: root, env: environment, encoding: "utf8", timeout: 20_000 };
-  const { status, stdout } = spawnSync(process.execPath, ["--import", PRINT_PEAK, CLI, "check", name], options);
+  const { status, stdout } = spawnSync(
+    process.execPath,
+    ["-e", RELAY, "--", "--import", PRINT_PEAK, CLI, "check", name],
+    options,
+  );
   expect([status, stdout]).toEqual([1, expect.stringMatching(message)]);
   expect(Number(stdout.trim().split("\n").at(-1)) / 1024).toBeLessThan(megabytes);
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { migrate } from "../../src/core/migration/migrate";
 import { ProjectFolder } from "../../src/disk/project";
@@ -40,7 +40,7 @@ test("every save keeps its digest when encoded like every other one", async () =
 });
 
 test("random values of every type load as they were typed", async () => {
-  const samples = fc.sample(godotDictionaries(), { seed: 11, numRuns: 600 });
+  const samples = await fc.sample(godotDictionaries(), { seed: 11, numRuns: 600 });
   const saves = await Promise.all(samples.map(({ json }) => envelopeOf(json)));
   const loaded = godotLoads(
     "envelope",
@@ -57,7 +57,7 @@ test("any double loads as typed, or as the user was told it would", async () => 
   const everyday = fc
     .tuple(fc.nat(), fc.nat(), fc.integer({ min: -20, max: 20 }))
     .map(([a, b, power]) => (a / (b + 1)) * 10 ** power);
-  const doubles = fc.sample(fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), everyday), {
+  const doubles = await fc.sample(fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), everyday), {
     seed: 5,
     numRuns: 4000,
   });
@@ -142,7 +142,7 @@ test("our verdict is the engine's on odd spellings and at the limit of nesting",
 });
 
 test("stray bytes stay, and are hashed as the engine decodes them", async () => {
-  const strays = fc.sample(fc.uint8Array({ min: 0x80, minLength: 1, maxLength: 6 }), { seed: 3, numRuns: 300 });
+  const strays = await fc.sample(fc.uint8Array({ min: 0x80, minLength: 1, maxLength: 6 }), { seed: 3, numRuns: 300 });
   const [head, tail] = envelope('{"args":["s:name","s:@","s:gold","i:1"],"type":"Dictionary"}').split("@");
   const saves = await Promise.all(
     strays.map((stray) => open(Buffer.concat([Buffer.from(head), stray, Buffer.from(tail)]))),

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { godotSave } from "../support/corpus";
 import { digestOf, floatBits, godotDictionaries } from "../support/godot-values";
@@ -26,7 +26,7 @@ const TARGETS = [
 ];
 
 const DOUBLES = [
-  ...fc.sample(fc.double({ noNaN: true, noDefaultInfinity: true }), { seed: 9, numRuns: 200 }),
+  ...(await fc.sample(fc.double({ noNaN: true, noDefaultInfinity: true }), { seed: 9, numRuns: 200 })),
   1e-20,
   2 ** 53,
   0.1,
@@ -41,9 +41,8 @@ const AWKWARD = [
   { json: '{"$float": "nan"}', canonical: "f:nan" },
   { json: JSON.stringify("\ufeff\x07\v\r\n'"), canonical: `s:${hex("\ufeff\x07\v\r\n'")}` },
 ];
-const RANDOM = Object.fromEntries(
-  [3, 4].map((version) => [version, fc.sample(godotDictionaries({ version }), { seed: 23, numRuns: 300 })]),
-);
+const randomIn = (version) => fc.sample(godotDictionaries({ version }), { seed: 23, numRuns: 300 });
+const RANDOM = { 3: await randomIn(3), 4: await randomIn(4) };
 
 test.each(TARGETS)(
   "random values of every type in $syntax load in $format as they were typed, or as the user was told they would",
@@ -193,7 +192,7 @@ test.each([
     name === "binary/pocket.dat"
       ? ["store_vars", Buffer.concat(Array(3).fill(listed.bytes))]
       : [listed.format, listed.bytes];
-  const changes = fc.sample(
+  const changes = await fc.sample(
     fc.noBias(
       fc.tuple(
         fc.nat(bytes.length - 1),

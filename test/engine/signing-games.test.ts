@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { optionsFor } from "../../src/disk/profiles";
 import { storeSave } from "../../src/disk/replace";
@@ -68,7 +68,7 @@ const { value: values } = fc.letrec((tie) => ({
 test("whatever is added without a concern, Godot serialises as we did", async () => {
   const folder = scratch();
   const names = ["sorted", "removed", "blanked", "precise", "hashed", "valued"];
-  const samples = fc.sample(fc.array(values, { minLength: 8 }), { seed: 10, numRuns: 40 });
+  const samples = await fc.sample(fc.array(values, { minLength: 8 }), { seed: 10, numRuns: 40 });
   for (const name of names) {
     const found = await openGame(`${name}.sav`);
     const checksum = { ...found.format.checksum, tentative: false };

@@ -1,6 +1,6 @@
 // Random Godot values, each as readable JSON beside the canonical text from which the referee makes its digest.
 import { createHash } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const hex = (text) => Buffer.from(text).toString("hex");
 const bits = (number) =>

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { godotFloatText } from "../../src/core/checksum/godot-stringify";
 import { withModules } from "../../src/core/on-demand";
@@ -81,7 +81,7 @@ const RUNS = Number(process.env.RUNS ?? 80);
 
 test("any algorithm, secret and form is found in any place", async () => {
   const places = fc.constantFrom(...Object.keys(PLACES));
-  const property = fc.asyncProperty(places, composed(long, spellings), saves, (place, sign, data) =>
+  const property = fc.property(places, composed(long, spellings), saves, (place, sign, data) =>
     expectResigned(PLACES[place](sign), data),
   );
   await fc.assert(property, { seed: 7, endOnFailure: true, numRuns: RUNS });
@@ -95,7 +95,7 @@ test("32-bit checksums are found as numbers and as hex; an edit loads unless a d
     (sum) => sum.toString(16).padStart(8, "0"),
   );
   const places = fc.constantFrom(...Object.keys(PLACES));
-  const property = fc.asyncProperty(places, composed(short, forms), saves, (place, sign, data) =>
+  const property = fc.property(places, composed(short, forms), saves, (place, sign, data) =>
     expectResigned(PLACES[place](sign), data, false),
   );
   await fc.assert(property, { seed: 8, endOnFailure: true, numRuns: RUNS });
@@ -109,7 +109,7 @@ test("raw digests are found in binary frames", async () => {
       fc.constantFrom(u32, (sum) => u32(sum, "BE")),
     ),
   );
-  const property = fc.asyncProperty(fc.constantFrom(...Object.keys(BINARY_PLACES)), raw, saves, (place, sign, data) =>
+  const property = fc.property(fc.constantFrom(...Object.keys(BINARY_PLACES)), raw, saves, (place, sign, data) =>
     expectResigned(BINARY_PLACES[place](sign), data, !place.includes("zstd")),
   );
   await fc.assert(property, { seed: 9, endOnFailure: true, numRuns: RUNS / 2 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { comparisonOf, describeChange, digestTest, visibleChanges } from "../../src/core/insight/compare";
 import { sideBySide } from "../../src/core/insight/side-by-side";
@@ -94,7 +94,7 @@ test.each([
   ["unrelated", godotDictionaries().map(({ json }) => json), 60],
 ])("the patch between two %s saves turns one into the other", (_, saves, numRuns) =>
   fc.assert(
-    fc.asyncProperty(saves, saves, async (first, second) => {
+    fc.property(saves, saves, async (first, second) => {
       const [before, after] = [await envelopeOf(first), await envelopeOf(second)];
       expect(get(patch(before, patchText(before, after)).reopened, "/body")).toBe(get(after, "/body"));
     }),
@@ -104,7 +104,7 @@ test.each([
 
 test("reverting changes one by one ends at the saved value", () =>
   fc.assert(
-    fc.asyncProperty(similar, similar, fc.infiniteStream(fc.nat()), async (first, second, picks) => {
+    fc.property(similar, similar, fc.iterator(fc.nat(), { minLength: Infinity }), async (first, second, picks) => {
       const [before, after] = [await envelopeOf(first), await envelopeOf(second)];
       let { root } = applyPatch(before.root, before.document.scope, parsePatch(parseJson(patchText(before, after))));
       for (let step = 0; step < 200 && !sameValue(root, before.root); step++) {

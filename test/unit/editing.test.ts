@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { attempt, SaveError } from "../../src/core/problem";
 import { inlineJson } from "../../src/core/readable/format";
@@ -231,7 +231,7 @@ describe("patches", () => {
 describe("round trips", () => {
   test("any Godot value survives encode, decode and encode into another save", () =>
     fc.assert(
-      fc.asyncProperty(godotDictionaries(), async ({ json }) => {
+      fc.property(godotDictionaries(), async ({ json }) => {
         const save = await envelopeOf(json);
         expect(encode(decode(save), save).bytes).toBe(save.bytes);
         expect(encode(decode(save), await envelopeOf("{}")).text).toBe(save.bytes.toString());
@@ -241,7 +241,7 @@ describe("round trips", () => {
 
   test("any JSON, however it is spaced, takes edits as JavaScript's own does", () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(fc.jsonValue({ maxDepth: 3 })),
         fc.constantFrom(0, 2, "\t"),
         fc.array(fc.tuple(fc.nat(), fc.option(fc.integer()))),
@@ -305,7 +305,7 @@ describe("changes to many entries at once", () => {
   });
 });
 
-test("both readers of typed JSON agree, on mistakes too", () => {
+test("both readers of typed JSON agree, on mistakes too", async () => {
   const read = (parse, text) => {
     const json = attempt(() => parse(text));
     return json instanceof SaveError ? json.problem : inlineJson(json);
@@ -328,7 +328,7 @@ test("both readers of typed JSON agree, on mistakes too", () => {
     "\ufeff",
     "é",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.json({ stringUnit: "grapheme" }), fc.nat(), scrap, (json, at, extra) => {
       const text = json.slice(0, at % (json.length + 1)) + extra + json.slice(at % (json.length + 1));
       expect(read(parseLargeJson, text)).toEqual(read(parseJson, text));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { positionOf } from "../../src/core/value/keys";
 import { intValue, isRun, textValue, withEntries } from "../../src/core/value/value";
@@ -37,5 +37,5 @@ test("after any run of edits, entries and key positions are those of a plain arr
       expect(written).toBe(`{${expected.map(([key, value]) => `"${key}":${value}`)}}`);
     }
   });
-  fc.assert(property, { seed: 11, numRuns: 6, endOnFailure: true });
+  await fc.assert(property, { seed: 11, numRuns: 6, endOnFailure: true });
 });

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 import { Zstd } from "@hpcc-js/wasm-zstd";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import LZString from "lz-string";
 import { describe, expect, test } from "vitest";
 import { packFastLz, unpackFastLz } from "../../src/core/layers/fastlz";
@@ -69,7 +69,7 @@ const stacks = fc
 const notes = fc.string({ unit: "grapheme", maxLength: 200 });
 
 test("any stack of layers is detected, and the game reads an edit back through it", async () => {
-  const property = fc.asyncProperty(stacks, notes, async (names, note) => {
+  const property = fc.property(stacks, notes, async (names, note) => {
     const text = JSON.stringify({ ...DATA, note });
     const bytes = wrapped(names, text);
     const save = await open(bytes, { key: KEY });
@@ -83,7 +83,7 @@ test("any stack of layers is detected, and the game reads an edit back through i
 });
 
 test("a wrapped save that is cut or has a byte changed gives a report, never a crash", async () => {
-  const property = fc.asyncProperty(stacks, fc.nat(), fc.boolean(), async (names, where, cuts) => {
+  const property = fc.property(stacks, fc.nat(), fc.boolean(), async (names, where, cuts) => {
     const whole = wrapped(names, TEXT);
     const at = where % whole.length;
     const bytes = cuts
@@ -197,7 +197,7 @@ describe("RPG Maker", () => {
   });
 });
 
-test("FastLZ gives back whatever it packs", () => {
+test("FastLZ gives back whatever it packs", async () => {
   const pieces = fc.array(fc.tuple(fc.uint8Array({ maxLength: 40 }), fc.integer({ min: 1, max: 200 })), {
     maxLength: 8,
   });
@@ -205,7 +205,7 @@ test("FastLZ gives back whatever it packs", () => {
     const content = concat(...runs.flatMap(([piece, times]) => Array(times).fill(piece)));
     return unpackFastLz(packFastLz(content), content.length).equals(content);
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });
 
 test("Zstandard without a stated size opens, however well it packs", async () => {

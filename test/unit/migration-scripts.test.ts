@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { migrate } from "../../src/core/migration/migrate";
 import { notesOn } from "../../src/core/migration/outcome";
@@ -71,7 +71,7 @@ describe("what a script leaves alone", () => {
 
   test("stays byte for byte in any Godot value, however it is copied", () =>
     fc.assert(
-      fc.asyncProperty(godotDictionaries(), fc.constantFrom(...COPIES), async ({ json }, code) => {
+      fc.property(godotDictionaries(), fc.constantFrom(...COPIES), async ({ json }, code) => {
         const { bytes } = await envelopeOf(json);
         fc.pre(!json.includes("__proto__") || !code.includes("assign"));
         const { text } = await run(bytes, `function migrate(save) { ${code} }`);

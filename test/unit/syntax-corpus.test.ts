@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { attempt, SaveError } from "../../src/core/problem";
 import { SYNTAXES } from "../../src/core/syntax";
@@ -141,7 +141,7 @@ test("damage of any kind gives a clear error or a save that can be shown and wri
   );
   const small = loadable.filter(({ bytes }) => bytes.length > 0 && bytes.length < 2100);
   let opened = 0;
-  for (const [pick, place, kind, byte] of fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 3000 })) {
+  for (const [pick, place, kind, byte] of await fc.sample(fc.noBias(mutation), { seed: 7, numRuns: 3000 })) {
     const { bytes, syntax } = small[pick % small.length];
     const at = place % bytes.length;
     const [head, rest] = [bytes.subarray(0, at), bytes.subarray(at)];
