@@ -75,8 +75,7 @@ test("no random edit that is written without a warning is rejected on Mono", asy
   const edit = fc
     .constantFrom(...leaves(JSON.parse(save.bytes.toString()), "").filter(([path]) => !/Checksum|Version/.test(path)))
     .chain(([path, old]) => values[typeof old].map((value) => [path, JSON.stringify(value)]));
-  const silent = fc
-    .sample(edit, { seed: 7, numRuns: 3000 })
+  const silent = (await fc.sample(edit, { seed: 7, numRuns: 3000 }))
     .map(([path, json]) => ({ edit: `${path} = ${json}`, draft: attempt(() => set(save, path, json)) }))
     .filter(({ draft }) => !(draft instanceof SaveError) && draft.concerns.length === 0);
   expect(silent.length).toBeGreaterThan(800);
