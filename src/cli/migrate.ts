@@ -54,7 +54,7 @@ function outputOf({ output }: MigrateOptions, isOneFile: boolean): ArchiveOption
   return isFolder ? { folder: output } : { file: output };
 }
 
-function show({ outcome, failure, preview }: Finished, { json, dryRun }: MigrateOptions): void {
+function show({ outcome, failure, preview }: Finished, { json, dryRun, output: asked }: MigrateOptions): void {
   const { file, status, from, to, output, problems, commandOutput = [] } = outcome;
   tell(file, failure ? problems.slice(0, -1) : problems);
   if (failure) say(failure);
@@ -63,6 +63,7 @@ function show({ outcome, failure, preview }: Finished, { json, dryRun }: Migrate
   if (json) printJsonLine(outcome);
   else if (status === "current") printLine(`${file}: already at version ${from}`);
   else if (status === "migrated") printLine(`${file}: version ${from} to ${to}${written}`);
+  if (status === "current" && asked !== undefined) say(`${file}: It needs no step, so it is not written to ${asked}.`);
   preview?.forEach(printLine);
 }
 
@@ -75,6 +76,7 @@ function checkHoldsOnlyReport(file: string): void {
 }
 
 async function writeReport(file: string, text: string): Promise<void> {
+  checkHoldsOnlyReport(file);
   try {
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, text);

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
-import { describeProblem, inFile, SaveError } from "../core/problem";
+import { describeProblem, inFile, type Problem, SaveError } from "../core/problem";
 import { ruleOn } from "../core/recovery/conflict";
 import { isSound, type Slot } from "../core/recovery/slot";
 import { headlineOf } from "../core/recovery/ticket";
+import type { Report } from "../core/save/report";
 import { readBytes, readIfPresent } from "../disk/read";
 import { nothingToRestore, planSalvage, restoreCopy } from "../disk/recover";
 import type { SaveReader } from "../disk/save-reader";
@@ -40,7 +41,7 @@ async function restore(slot: Slot, reader: SaveReader, { from, output, dryRun, f
   if (source === undefined) throw nothingToRestore(slot);
   if (from !== undefined) {
     const { health, report } = await copyOf(from, reader);
-    requireConsent(from, health === "intact" ? [] : report.problems, force);
+    requireConsent(from, health === "intact" ? unlikeness(report, slot) : report.problems, force);
   }
   printLine(source);
   const target = output ?? slot.main;
@@ -49,6 +50,14 @@ async function restore(slot: Slot, reader: SaveReader, { from, output, dryRun, f
   const hadContent = readIfPresent(target) !== undefined;
   await restoreCopy(source, target, reader);
   say(`${target}: Restored from ${basename(source)}.${hadContent ? " What it held is in history." : ""}`);
+}
+
+function unlikeness({ format, version }: Report, { copies }: Slot): Problem[] {
+  const known = copies.filter(({ health }) => health === "intact").map(({ report }) => report);
+  const isAlike = (other: Report): boolean =>
+    other.format?.title === format?.title && (version !== undefined || other.version === undefined);
+  if (known.length === 0 || known.some(isAlike)) return [];
+  return [{ severity: "warning", message: "It has another format than this slot's saves, or lacks their version." }];
 }
 
 /** Prints what is missing. */

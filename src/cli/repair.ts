@@ -6,7 +6,7 @@ export async function repair(file: string, options: CommonOptions & { output?: s
   const { bytes, repair: offer, error } = await (await readerOf(file, options)).read(file);
   if (!offer || !bytes) {
     if (error) throw error.inFile(file);
-    say(`${file}: Nothing in it can be repaired without loss.`);
+    say(`${file}: Nothing in it can be repaired without loss, so nothing was written.`);
     return EXIT.fine;
   }
   const { title, save } = offer;

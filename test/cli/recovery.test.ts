@@ -228,3 +228,17 @@ test("check fails for a bad save even if nobody reads its output", async () => {
   child.stdout.destroy();
   expect((await once(child, "exit"))[0]).toBe(1);
 });
+
+test.each([
+  ["639000000000000001", "639000000000000002"],
+  ['"2026-09-21T14:13:20"', '"2026-10-01T09:00:00"'],
+])("of two saves, %s gives way to %s", (earlier, later) => {
+  const profile = JSON.stringify({ saves: [{ files: ["*.sav"], keepHigher: "/at" }] });
+  const { run } = project({ "savewright.json": profile, "a.sav": `{"at":${earlier}}`, "b.sav": `{"at":${later}}` });
+  expect(jsonLines(run("conflict", "a.sav", "b.sav", "--json").stdout)[0].keep).toBe("b.sav");
+});
+
+test("a save is not recovered from another kind of file without consent", () => {
+  const { run, read } = project({ "a.sav": '{"gold":1}', "b.cfg": "[audio]\n\nvolume=1\n" });
+  expect([run("recover", "a.sav", "--from", "b.cfg").status, String(read("a.sav"))]).toEqual([1, '{"gold":1}']);
+});

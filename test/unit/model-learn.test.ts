@@ -182,7 +182,7 @@ test.each([
   ['{"Gold":0,"Twice":0}', undefined],
 ])("a contract resolver is seen from the save %s", async (save, resolver) => {
   const { file, outcomes } = await learnFrom(
-    "class S { public int Gold { get; private set; } public int Twice => Gold * 2; }",
+    "class R : DefaultContractResolver {} class S { public int Gold { get; private set; } public int Twice => Gold * 2; }",
     save,
   );
   expect([file.settings.resolver, outcomes]).toEqual([resolver, [{ verifiesOn: "mono" }]]);
@@ -241,18 +241,82 @@ test("a field is not taken for the parameter of the same name", async () => {
 });
 
 const TWO_WAYS = "class I { public int N; public I(int n) { N = n; } public I(int n, int more) { N = n; } }";
+const holding = (inner, more = "") => `${inner} class S { public int A; public I V${more}; }`;
+const [BEFORE, AFTER] = ['{"N":1}', '{"N":2}'];
 
 test.each([
-  ["a class with no usable constructor", `${TWO_WAYS} class S { public int A; public I V; }`, '{"N":2}', ["/V"]],
+  ["a class with no usable constructor", holding(TWO_WAYS), BEFORE, "/V", AFTER, ["/V"]],
+  ["such a class that the game has made", holding(TWO_WAYS, " = new I(1)"), BEFORE, "/V", AFTER, []],
   [
-    "such a class that the game has made",
-    `${TWO_WAYS} class S { public int A; public I V = new I(1); }`,
-    '{"N":2}',
+    "a write-only member",
+    'class S { public int A; [JsonProperty("V")] int Old { set { A = value; } } }',
+    "1",
+    "/V",
+    "2",
+    ["/V"],
+  ],
+  [
+    "a parameter that is checked",
+    holding("class I { public int N; public I(int n) { if (n > 9) n = 9; N = n; } }"),
+    BEFORE,
+    "/V/N",
+    "2",
+    ["/V"],
+  ],
+  [
+    "a parameter of a tuple",
+    holding("class I { public int N { get; } int m; public I(int n) => (N, m) = (n, n); }"),
+    BEFORE,
+    "/V/N",
+    "2",
     [],
   ],
-  ["a write-only member", 'class S { public int A; [JsonProperty("V")] int Old { set { A = value; } } }', "2", ["/V"]],
-])("an edit of %s is confirmed only if the model can tell", async (_, code, typed, paths) => {
+  [
+    "what an extension method may read",
+    "class S { public int A; public int V => this.Level(); }",
+    "1",
+    "/A",
+    "2",
+    ["/V"],
+  ],
+  [
+    "what a child reads of its parent",
+    holding("class I { [JsonIgnore] public S Up; public int N => Up.A; }"),
+    BEFORE,
+    "/A",
+    "2",
+    ["/V/N"],
+  ],
+  [
+    "an enum without a name",
+    holding("[JsonConverter(typeof(StringEnumConverter))] enum I { X }"),
+    '"X"',
+    "/V",
+    "7",
+    ["/V"],
+  ],
+])("an edit of %s is confirmed only if the model can tell", async (_, code, stored, path, typed, paths) => {
+  const save = `{"A":1,"V":${stored}}`;
+  const { model } = await learnFrom(code, save, { root: "S" });
+  const { unconfirmed, refusals } = edited(model, save, path, typed);
+  expect([refusals, unconfirmed.map(({ path }) => path)]).toEqual([[], paths]);
+});
+
+test.each([
+  ["a private setter", "class S { public int A { get; private set; } }", '{"A":1}', '{"A":0}'],
+  [
+    "an interface's attribute",
+    'interface I { [JsonProperty("a")] int B { get; } } class S : I { public int B { get; set; } }',
+    '{"a":1}',
+    '{"a":1}',
+  ],
+])("%s is read as Newtonsoft reads it, and no setting is made up", async (_, code, save, expected) => {
+  const { model } = await learnFrom(code, save, { root: "S" });
+  expect([model.file.settings, written(model, save)]).toEqual([{}, expected]);
+});
+
+test("a class may refuse unknown members", async () => {
+  const code = "[JsonObject(MissingMemberHandling = MissingMemberHandling.Error)] class S { public int A; }";
   const { model } = await learnFrom(code, '{"A":1}');
-  const { unconfirmed } = edited(model, `{"A":1,"V":${typed.replace("2", "1")}}`, "/V", typed);
-  expect(unconfirmed.map(({ path }) => path)).toEqual(paths);
+  expect(reload({ model, runtime: "mono" }, parse('{"A":1,"Old":1}').root).readable).toBe(false);
 });

@@ -178,3 +178,47 @@ test("a reference to the root stays, and one to an object that is gone is report
   expect(get(draft.reopened, "/owner")).toBe('{"$ref": "1"}');
   expect(draft.concerns).toMatchObject([{ path: "/held/$ref" }]);
 });
+
+const filledText = async (older, cut, options = {}) => {
+  const { draft } = await salvaged(Buffer.from(cut), options, { older: await open(older, options), fills: true });
+  return { text: String(draft.save.bytes), concerns: draft.concerns };
+};
+
+test("objects without a name are told apart by their strings and not by their numbers", async () => {
+  const start = (...items) =>
+    `{"$id":"1","bag":${JSON.stringify(items.map(([kind, n], at) => ({ $id: `${at + 2}`, kind, n })))},"day":1,`;
+  const older = `${start(["potion", 3], ["sword", 90], ["bow", 85])}"held":{"$ref":"3"}}`;
+  expect((await filledText(older, start(["sword", 85], ["bow", 49]))).text).toContain('"$ref":"2"');
+  expect((await filledText(older, start(["potion", 3], ["apple", 90]))).concerns).toHaveLength(1);
+});
+
+test("slots are told apart by what they refer to, and a reference is not filled in twice", async () => {
+  const slot = (id, item, n) => `[sub_resource type="Resource" id="${id}"]\nitem = ExtResource("${item}")\nn = ${n}\n`;
+  const start = (...slots) =>
+    [
+      '[gd_resource type="Resource" format=3]\n',
+      ...["wood", "stone"].map((name) => `[ext_resource type="Resource" path="res://${name}.tres" id="${name}"]`),
+      ...slots,
+      '[resource]\nbag = [SubResource("a"), ',
+    ].join("\n");
+  const older = `${start(slot("a", "wood", 5), slot("b", "stone", 7))}SubResource("b")]\nheld = SubResource("a")\n`;
+  const [same, swapped] = [
+    start(slot("a", "wood", 4), slot("b", "stone", 5)),
+    start(slot("a", "stone", 5), slot("b", "wood", 4)),
+  ];
+  expect((await filledText(older, same)).text).toContain('SubResource("b")]\nheld = SubResource("a")');
+  expect((await filledText(older, swapped)).text).toContain('[SubResource("a")]\nheld = SubResource("b")');
+});
+
+test.each([
+  ['{"gold":7,"hp":3,"na', { op: "default", path: "/armor", value: 0, before: "gold" }, 1, 0],
+  ['{"armor":1,"gold":7,"hp":3,"na', { op: "default", path: "/armor", value: 0, before: "gold" }, 2, 0],
+  ['{"gold":7,"hp":3,"na', { op: "replace", path: "/gold", value: 0 }, 1, 1],
+])("the version of %s is told by its keys, or needs consent", async (cut, step, version, doubts) => {
+  const saves = [
+    { files: ["*"], version: { at: "/version", current: 2 }, migrations: [{ from: 1, to: 2, patch: [step] }] },
+  ];
+  const entry = entryOf(JSON.stringify({ saves }));
+  const { text, concerns } = await filledText('{"gold":5,"hp":3,"name":"a","version":1}', cut, { entry });
+  expect([JSON.parse(text).version, concerns.length]).toEqual([version, doubts]);
+});

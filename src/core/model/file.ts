@@ -6,6 +6,7 @@ const nulls = choice("include", "ignore");
 const defaults = choice("include", "ignore", "populate", "ignoreAndPopulate");
 const enums = choice("number", "name", "camelCase", "snakeCase", "kebabCase");
 const naming = choice("asDeclared", "camelCase", "snakeCase", "kebabCase");
+const unknownMembers = choice("ignore", "error");
 const creation = choice("reuse", "replace");
 const typeNames = choice("none", "auto", "objects", "arrays", "all");
 
@@ -23,7 +24,7 @@ const allSettings = z.strictObject({
   dateZone: choice("roundtrip", "utc"),
   tokenDates: choice("parse", "text"),
   tokenFloats: choice("double", "decimal"),
-  unknownMembers: choice("ignore", "error"),
+  unknownMembers,
   /** The two things that games most often write a contract resolver for. */
   resolver: choice("default", "privateSetters", "writableOnly"),
 });
@@ -81,6 +82,7 @@ const classEntry = z.strictObject({
   naming: naming.optional(),
   equality: choice("value", "custom").optional(),
   isReference: z.boolean().optional(),
+  unknownMembers: unknownMembers.optional(),
   extensionData: z.boolean().optional(),
   /** In the order in which they are written, inherited ones included. */
   members: z.array(member),
@@ -121,6 +123,8 @@ const gap = z.strictObject({
   hash: z.string().optional(),
   /** The members that it involves. Left out if it may involve any. */
   involves: z.array(z.string()).optional(),
+  /** It may involve any value of the save. */
+  reachesOut: z.boolean().optional(),
   /** For a person to fill in; see docs/csharp-model.md. */
   rule: initial,
 });

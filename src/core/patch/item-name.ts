@@ -19,6 +19,11 @@ export function itemName(item: Value): string | undefined {
     const name = textAt(positionOf(entries, key));
     if (name) return name;
   }
-  const first = entries.length ? entries.keyAt(0) : undefined;
-  return first?.kind === "text" && ID_ENDING.test(first.text) ? textAt(0) : undefined;
+  for (let index = 0; index < entries.length; index++) {
+    const key = entries.keyAt(index);
+    // Only the first member counts, after any of the serializer's own.
+    if (key?.kind !== "text" || !key.text.startsWith("$"))
+      return key?.kind === "text" && ID_ENDING.test(key.text) ? textAt(index) : undefined;
+  }
+  return undefined;
 }

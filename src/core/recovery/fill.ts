@@ -3,6 +3,7 @@ import type { Path } from "../patch/path";
 import { Place } from "../readable/place";
 import { positionOf } from "../value/keys";
 import { type Container, type Entry, isContainer, type Value, withEntries } from "../value/value";
+import { idOf } from "./references";
 
 /** What an older copy has after the place of a cut, in one container: entries from `first` on in the filled one. */
 export interface Filling {
@@ -57,12 +58,14 @@ function isScrap({ kind, entries }: Container, open: Path, hasOlder: boolean): b
 
 const WORTH_KEEPING = 2048;
 
+const identityOf = (item: Value): string | undefined => idOf(item) ?? itemName(item);
+
 /** Where `older` has the entry at `index`: by its key, else by the item's id, else by position. */
 function counterpart({ entries }: Container, index: number, older: Container): number | undefined {
   const { key, value } = entries.at(index);
   if (key) return positionOf(older.entries, key);
-  const name = itemName(value);
-  const isSame = (at: number): boolean => itemName(older.entries.valueAt(at)) === name;
+  const name = identityOf(value);
+  const isSame = (at: number): boolean => identityOf(older.entries.valueAt(at)) === name;
   if (index < older.entries.length && isSame(index)) return index;
   for (let at = 0; name !== undefined && at < older.entries.length; at++) if (isSame(at)) return at;
   return undefined;
@@ -76,15 +79,15 @@ function entriesAfter(remains: Container, older: Container): Entry[] {
   let shared: number | undefined;
   for (let index = entries.length - 1; shared === undefined && index >= Math.max(0, entries.length - MAX_UNSHARED);)
     shared = counterpart(remains, index--, older);
-  const hasIds = kind === "list" && entries.length > 0 && itemName(entries.valueAt(0)) !== undefined;
-  const ids = new Set(hasIds ? Array.from(entries, ({ value }) => itemName(value)) : []);
+  const hasIds = kind === "list" && entries.length > 0 && identityOf(entries.valueAt(0)) !== undefined;
+  const ids = new Set(hasIds ? Array.from(entries, ({ value }) => identityOf(value)) : []);
   // Items that repeat an id are not told apart by it.
   const goesById = hasIds && ids.size === entries.length;
   const after: Entry[] = [];
   const first = kind === "list" && !goesById ? entries.length : (shared ?? -1) + 1;
   for (let index = first; index < older.entries.length; index++) {
     const { key, value } = older.entries.at(index);
-    if (key ? positionOf(entries, key) === undefined : !goesById || !ids.has(itemName(value)))
+    if (key ? positionOf(entries, key) === undefined : !goesById || !ids.has(identityOf(value)))
       after.push({ key, value });
   }
   return after;

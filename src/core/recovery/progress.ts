@@ -1,13 +1,13 @@
 import { type Card, cardOf } from "../insight/card";
 import { parsePath, valueAt } from "../patch/path";
 import type { Save } from "../save/save";
-import { isNumber } from "../value/value";
+import { isNumber, type Value } from "../value/value";
 
 /** One way of telling how far a save has come. */
 export interface Measure {
   /** As a sentence names it. */
   name: string;
-  amount: number;
+  amount: number | bigint;
   text: string;
   /** The profile says that the game goes by it. */
   isRule?: boolean;
@@ -16,12 +16,20 @@ export interface Measure {
 /** The slot card's facts that grow with play, the most trustworthy first. */
 const GROWING = { "Save count": "save count", "Last saved": "clock", Playtime: "playtime" };
 
+/** Of a number or an ISO date. A count of ticks has more digits than a double. */
+function amountOf(value: Value): number | bigint | undefined {
+  if (value.kind === "int") return BigInt(value.text);
+  if (value.kind === "float") return value.value;
+  return (value.kind === "text" && /^\d{4}-\d\d-\d\d/.test(value.text) && Date.parse(value.text)) || undefined;
+}
+
 export function progressOf({ root, format }: Save, card: Card = cardOf(root, format.summary)): Measure[] {
   const { keepHigher } = format;
   const ruling = keepHigher === undefined ? undefined : valueAt(root, parsePath(keepHigher));
+  const amount = ruling && amountOf(ruling);
   const measures: Measure[] =
-    ruling && isNumber(ruling)
-      ? [{ name: keepHigher as string, amount: Number(ruling.text), text: ruling.text, isRule: true }]
+    ruling && "text" in ruling && amount !== undefined
+      ? [{ name: keepHigher as string, amount, text: ruling.text, isRule: true }]
       : [];
   for (const [label, name] of Object.entries(GROWING)) {
     const fact = card.facts.find((each) => each.label === label);
@@ -31,7 +39,8 @@ export function progressOf({ root, format }: Save, card: Card = cardOf(root, for
       valueAt(root, parsePath(fact.path));
     if (!value) continue;
     // A time is shown with its largest unit first, so its digits order it.
-    const amount = isNumber(value) ? Number(value.text) : Number(fact.text.replace(/\D/g, "") || Number.NaN);
+    const amount =
+      (isNumber(value) ? amountOf(value) : undefined) ?? Number(fact.text.replace(/\D/g, "") || Number.NaN);
     if (!Number.isNaN(amount)) measures.push({ name, amount, text: fact.text, isRule: fact.path === keepHigher });
   }
   return measures.sort((a, b) => Number(!!b.isRule) - Number(!!a.isRule));
@@ -48,7 +57,7 @@ interface Lead {
 export function leadsBetween(first: Measure[], second: Measure[]): Lead[] {
   return first.flatMap((one) => {
     const other = second.find(({ name }) => name === one.name);
-    if (!other || other.amount === one.amount) return [];
+    if (!other || !(other.amount < one.amount || other.amount > one.amount)) return [];
     return one.amount > other.amount ? { side: 0, ahead: one, behind: other } : { side: 1, ahead: other, behind: one };
   });
 }

@@ -51,12 +51,15 @@ export async function salvage(cut: Buffer, options: OpenOptions, how: SalvageOpt
   if (save.seal.state === "match" && remains.open.length === 0 && !lacksVersion(save))
     return { draft: { save, reopened: save, concerns: [] }, gaps: [], available: [], notes: [] };
 
-  const older = how.older && (await inVersionOf(save, how.older, how.project));
+  const { older, doubt } = how.older ? await inVersionOf(save, how.older, how.project) : {};
   const [root, open] = asRecords(save.document.root, remains.open, older?.document.root);
-  const isLinked = older && mayHoldReferences(older.document.content.bytes);
-  const filled = fill(root, open, isLinked ? withIdsOf(root, older.document.root) : older?.document.root);
+  const linked =
+    older && mayHoldReferences(older.document.content.bytes) ? withIdsOf(root, older.document.root) : undefined;
+  const filled = fill(root, open, linked?.root ?? older?.document.root);
   const chosen = how.fills ? filled : fill(root, open, undefined);
   const notes = assumptions(save, remains, chosen);
+  if (linked?.isGuess && chosen.fillings.length)
+    notes.push(note("Some objects have changed since the older copy, so check the references that it fills in."));
   if (how.older && !older)
     notes.push(note("The older copy cannot be brought to this save's version, so it fills nothing."));
   const versioned = withAssumedVersion(save, chosen.root, older, notes);
@@ -64,7 +67,8 @@ export async function salvage(cut: Buffer, options: OpenOptions, how: SalvageOpt
   // That the digest no longer fits is no news here.
   const signable = whole.seal.sign ? { ...whole, seal: { ...whole.seal, state: "match" as const } } : whole;
   const draft = freshDraft(signable, whole.root, !!whole.format.checksum);
-  for (const doubt of save.document.doubtsAbout(whole.document)) draft.concerns.push({ ...doubt, kind: "edit" });
+  for (const each of [...save.document.doubtsAbout(whole.document), ...(doubt ? [doubt] : [])])
+    draft.concerns.push({ ...each, kind: "edit" });
   if (hashesOwnText(whole.format) && !knowsHashedText(whole.format) && !(how.fills && older)) {
     if (refusesMismatch(whole))
       draft.concerns.push({ ...note(`${LACKS_MEMBERS} refuse it. ${COMPLETE_IT}`), kind: "refusal" });
@@ -107,27 +111,32 @@ function asRecords(root: Value, open: Path, older: Value | undefined): [Value, P
   return older?.type === RECORDS && root.type !== RECORDS ? [newList(RECORDS, [root]), ["0", ...open]] : [root, open];
 }
 
-/** `older`, migrated to the version of the remains. If that was cut off, to the one that has more of their keys. */
-async function inVersionOf(save: Save, older: Save, project: Project): Promise<Save | undefined> {
-  const { version, age } = standingOf(older.root, older.format);
+/** `older`, migrated to the version of the remains. If that was cut off, to the one that their keys fit better. */
+async function inVersionOf(save: Save, older: Save, project: Project): Promise<{ older?: Save; doubt?: Problem }> {
+  const { version, current, age } = standingOf(older.root, older.format);
   const stated = lacksVersion(save) ? undefined : versionOf(save.root, save.format);
-  if (stated === undefined ? age !== "older" : stated === version) return older;
+  if (stated === undefined ? age !== "older" : stated === version) return { older };
   const migrated = await migrate(older, stated ?? "latest", project).then(
     ({ draft }) => draft.reopened,
     (error) => (error instanceof SaveError ? undefined : Promise.reject(error)),
   );
-  if (stated !== undefined) return migrated;
-  return migrated && sharedKeys(save.root, migrated.root) >= sharedKeys(save.root, older.root) ? migrated : older;
+  if (stated !== undefined) return { older: migrated };
+  const lead = migrated ? fitOf(save.root, migrated.root) - fitOf(save.root, older.root) : 0;
+  if (lead) return { older: lead > 0 ? migrated : older };
+  return { older, doubt: note(`What is left may be of version ${version} or of ${current}.`, save.format.version?.at) };
 }
 
-function sharedKeys(value: Value, other: Value): number {
-  if (value.kind !== "dict" || other.kind !== "dict") return 0;
-  let count = 0;
-  for (const entry of value.entries) {
+/** Two for a key that both have, and one off for each that only `other` has before the place of the cut. */
+function fitOf(remains: Value, other: Value): number {
+  if (remains.kind !== "dict" || other.kind !== "dict") return 0;
+  let [fit, shared, reached] = [0, 0, 0];
+  for (const entry of remains.entries) {
     const index = positionOf(other.entries, entry.key as Value);
-    if (index !== undefined) count += 1 + sharedKeys(entry.value, other.entries.valueAt(index));
+    if (index === undefined) continue;
+    fit += 2 + fitOf(entry.value, other.entries.valueAt(index));
+    [shared, reached] = [shared + 1, Math.max(reached, index + 1)];
   }
-  return count;
+  return fit - (reached - shared);
 }
 
 /** A game takes a save with no version for its oldest, and would migrate it again. */

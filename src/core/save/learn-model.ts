@@ -25,7 +25,8 @@ export interface ModelLesson {
 
 type Given = Pick<Lesson, "sources" | "loadWasm" | "previous"> & Omit<ModelSpec, "file">;
 
-const PLAIN_JSON: SyntaxName[] = ["json", "newtonsoft", "json-utility"];
+/** Unity prints a grid key as Godot does, so such a save may have been taken for Godot's. */
+const PLAIN_JSON: SyntaxName[] = ["json", "newtonsoft", "json-utility", "godot-json"];
 
 /** Learns the classes of one kind of save. `names` has one for each save. Throws a UsageError if there are none. */
 export async function learnModel(found: readonly Save[], names: readonly string[], given: Given): Promise<ModelLesson> {

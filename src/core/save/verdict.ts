@@ -116,10 +116,12 @@ function versionVerdict(save: Save): Verdict {
   const { format, document } = save;
   const { version, current, age } = standingOf(asLoaded(save), format);
   const isOld = age === "older";
-  const assumed = knowsHashedText(format) ? assumptionsAbout(save).map(({ path }) => path) : [];
+  const assumed = assumptionsAbout(save)
+    .map(({ path }) => path || "the top level")
+    .join(", ");
+  const needed = hashesOwnText(format) ? `writes ${assumed} back as stored` : `accepts ${assumed}`;
   const unknowns = [
-    assumed.length > 0 &&
-      `It loads if the game writes ${assumed.join(", ")} back as stored, which the model cannot tell.`,
+    assumed && `It loads if the game ${needed}, which the model cannot tell.`,
     !document.syntax.reader && !format.model?.classes && "Which library the game reads it with is not known.",
     document.syntax.fillsClasses &&
       !format.model?.classes &&

@@ -20,7 +20,7 @@ export function converterIn(attributes: Attributes): { enums?: Settings["enums"]
     : { custom: name };
 }
 
-const optionIn = <Option extends string | undefined>(node: Node | undefined): Option =>
+export const optionIn = <Option extends string | undefined>(node: Node | undefined): Option =>
   (node && lowerFirst(lastWord(node) ?? "")) as Option;
 
 /** The settings that a member's attributes, or its class's, override. */

@@ -80,8 +80,8 @@ export function callWith(type: Declared, args: readonly Argument[], context: Con
   return best.length === 1 ? best[0] : undefined;
 }
 
-/** One thing that a constructor does: a statement, or giving a record's property its parameter. */
-export type Step = Code | { readonly property: string; readonly context: Context };
+/** One thing that a constructor does: a statement, or giving a property a parameter, as records and tuples do. */
+export type Step = Code | { readonly property: string; readonly parameter: string; readonly context: Context };
 
 const MAX_CHAIN = 16;
 
@@ -104,14 +104,23 @@ export function stepsOf(body: Body, type: Declared, { method, locals }: Call, de
   const own = body.variables.filter(({ scope }) => scope.type?.declaration === type.declaration);
   return [
     ...earlier,
-    ...own.filter(({ isPositional }) => isPositional).map(({ name }) => ({ property: name, context })),
+    ...own.filter(({ isPositional }) => isPositional).map(({ name }) => ({ property: name, parameter: name, context })),
   ];
 }
 
 /** A call such as `Reset()` stands for that method's statements. */
-function inlined(body: Body, block: Node | undefined, context: Context, depth: number): Code[] {
+function inlined(body: Body, block: Node | undefined, context: Context, depth: number): Step[] {
   return statementsOf(block).flatMap((node) => {
     const method = depth < MAX_CHAIN ? body.method(/^(?:this\.)?(\w+)\(\)$/.exec(node.text)?.[1] ?? "") : undefined;
-    return method ? inlined(body, field(method.node, "body"), method.scope, depth + 1) : [{ node, context }];
+    return method ? inlined(body, field(method.node, "body"), method.scope, depth + 1) : oneByOne({ node, context });
   });
+}
+
+/** `(X, Y) = (x, y)` is a step for each. */
+function oneByOne(code: Code): Step[] {
+  const { node, context } = code;
+  const sides = /^\(([\w\s.,]+)\)\s*=\s*\(([\w\s,]+)\)$/.exec(node.text)?.slice(1) ?? [];
+  const [properties, parameters] = sides.map((side) => side.replace(/\bthis\.|\s/g, "").split(","));
+  if (!parameters?.every((name) => context.locals?.has(name))) return [code];
+  return properties.map((property, index) => ({ property, parameter: parameters[index], context }));
 }

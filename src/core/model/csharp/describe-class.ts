@@ -2,16 +2,16 @@ import type { ClassEntry, Gap, Initial, MemberEntry } from "../file";
 import { collectionOf, isIntegerName, isScalarName } from "../library";
 import { renamed } from "../newtonsoft/naming";
 import { typeText } from "../type-name";
-import { converterIn, namingIn, optionsIn } from "./attributes";
+import { converterIn, namingIn, optionIn, optionsIn } from "./attributes";
 import type { Constants } from "./constants";
-import { constructorsOf, loadingConstructor, parameterNames } from "./constructors";
+import { constructorsOf, loadingConstructor, memberForParameter, parameterNames } from "./constructors";
 import type { Constructed, Initials } from "./initials";
-import { membersReachedBy, type Serialised, serialisedMembers } from "./layout";
+import { memberFor, membersReachedBy, type Serialised, serialisedMembers } from "./layout";
 import { type Declared, isReference, type Resolved } from "./project";
 import { RuleMaker } from "./rules";
 import { argumentOf, attributesOf, field, modifiersOf, nameOf } from "./syntax";
-import { excerpt, hashOfCode } from "./text";
-import type { Body } from "./variables";
+import { excerpt, hashOfCode, wordsIn } from "./text";
+import { type Body, isStatic, type Variable } from "./variables";
 
 /** The model that a class is being added to. */
 export interface Describing {
@@ -63,6 +63,7 @@ export class ClassDescriber {
       naming: namingIn(argumentOf(body.attributes, "JsonObject", "NamingStrategyType")?.text),
       equality: hasEquals ? "custom" : isRecord ? "value" : undefined,
       isReference: isShared && isShared.text === "true",
+      unknownMembers: optionIn(argumentOf(body.attributes, "JsonObject", "MissingMemberHandling")),
       extensionData: body.variables.some(({ attributes }) => attributes.has("JsonExtensionData")) || undefined,
       members: isAbstract ? [] : this.members.map((member) => this.member(member)),
     };
@@ -74,7 +75,7 @@ export class ClassDescriber {
       ...this.constructed.unmodelled,
       ...callbacks.map(({ node }) => `${nameOf(node)}() ${field(node, "body")?.text}`),
     ];
-    for (const code of codes) if (this.reachedBy(code).length) this.gap(this.name, "code", code);
+    for (const code of codes) if (this.involvedIn(code, "code").length) this.gap(this.name, "code", code);
   }
 
   private noteMissingConstructor(): void {
@@ -84,8 +85,23 @@ export class ClassDescriber {
     this.model.addGap({ at: this.name, kind: "constructor", source, rule: null });
   }
 
-  private reachedBy(code: string): string[] {
-    return membersReachedBy(code, this.body, this.members);
+  /** A constructor may know a member only by its parameter. */
+  private involvedIn(code: string, kind: Gap["kind"]): string[] {
+    const parameters =
+      kind === "code" ? wordsIn(code).flatMap((word) => memberForParameter(this.members, word) ?? []) : [];
+    const taken = parameters
+      .map(({ variable }) => variable.name)
+      .filter((name) => this.constructed.parameters.has(name));
+    return [...new Set([...membersReachedBy(code, this.body, this.members), ...taken])];
+  }
+
+  /** Through an object that is not saved with this one, such as its parent. */
+  private reachesOut(code: string): boolean {
+    return [...this.body.reachedBy(code)].some((name) => {
+      const variable = this.body.variable(name) as Variable;
+      const type = this.body.typeOf(variable);
+      return !isStatic(variable) && !memberFor(this.members, name) && !!type.declaration && isReference(type);
+    });
   }
 
   private gap(at: string, kind: Gap["kind"], code: string): void {
@@ -94,7 +110,8 @@ export class ClassDescriber {
       kind,
       source: excerpt(code),
       hash: hashOfCode(code),
-      involves: this.reachedBy(code),
+      involves: this.involvedIn(code, kind),
+      reachesOut: this.reachesOut(code) || undefined,
       rule: null,
     });
   }

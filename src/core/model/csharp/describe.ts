@@ -7,7 +7,7 @@ import type { Constants } from "./constants";
 import { constructorsOf } from "./constructors";
 import { ClassDescriber, type Describing } from "./describe-class";
 import { Initials } from "./initials";
-import { type Declaration, type Declared, isDeclared, type Resolved } from "./project";
+import { allBasesOf, type Declaration, type Declared, isDeclared, MAX_NAME_LENGTH, type Resolved } from "./project";
 import { argumentOf, attributesOf, nameOf, parametersOf } from "./syntax";
 import { wordsIn } from "./text";
 import type { Method } from "./variables";
@@ -26,8 +26,6 @@ export interface Circumstances {
 
 /** Bases from outside the source that add nothing to the JSON. */
 const EMPTY_BASES = ["EventArgs", "Attribute", "MarshalByRefObject"];
-/** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
-const MAX_NAME_LENGTH = 400;
 
 const isUnityMaths = ({ declaration }: Resolved): boolean =>
   declaration?.namespace === "UnityEngine" && declaration.kind === "struct";
@@ -114,20 +112,11 @@ export class Describer implements Describing {
     const last = lineage[lineage.length - 1];
     if (!last.declaration && !EMPTY_BASES.includes(last.name))
       return `derives from ${typeText(last)}, which ${collectionOf(last) ? "it adds code to" : "is not in the source"}`;
-    const bases = this.allBasesOf(type);
+    const bases = allBasesOf(this.constants.project, type);
     const isSelfWritten = attributes.has("Serializable") && bases.some(({ name }) => name === "ISerializable");
     const isSequence = bases.some((base) => base.name === "IEnumerable" || collectionOf(base));
     if (attributes.has("JsonObject")) return undefined;
     return isSelfWritten ? "implements ISerializable" : isSequence ? "is a collection of its own making" : undefined;
-  }
-
-  private allBasesOf(type: Declared): Resolved[] {
-    const found = new Map<string, Resolved>([[typeText(type), type]]);
-    for (const [name, each] of found) {
-      if (isDeclared(each) && name.length < MAX_NAME_LENGTH)
-        for (const base of this.constants.project.basesOf(each)) found.set(typeText(base), base);
-    }
-    return [...found.values()].slice(1);
   }
 
   private classEntry(type: Declared, name: string): ClassEntry {
@@ -142,7 +131,7 @@ export class Describer implements Describing {
     // An initialiser may make a subclass even where `$type` is never written.
     for (const [, subclass] of JSON.stringify(rest.members).matchAll(/"\$class":"([^"]+)"/g))
       this.use(this.constants.project.resolveText(subclass, { type }), false);
-    const bases = this.allBasesOf(type).filter(isDeclared).map(typeText);
+    const bases = allBasesOf(this.constants.project, type).filter(isDeclared).map(typeText);
     return { kind, typeName: this.typeNameOf(type), is: bases.length ? bases : undefined, ...rest };
   }
 
@@ -161,7 +150,7 @@ export class Describer implements Describing {
     for (const declaration of candidates) {
       if (declaration.parameters.length && declaration.parameters.length !== type.args.length) continue;
       const subclass = project.typeOf(declaration, declaration.parameters.length ? type.args : []);
-      if (name === "object" || this.allBasesOf(subclass).some((base) => typeText(base) === name))
+      if (name === "object" || allBasesOf(this.constants.project, subclass).some((base) => typeText(base) === name))
         this.use(subclass, true);
     }
   }

@@ -188,12 +188,12 @@ export class Initials {
 
   private take(step: Step, type: Declared, members: Serialised[], result: Constructed): void {
     const body = this.constants.bodyOf(type);
-    const text = "node" in step ? step.node.text : `this.${step.property} = ${step.property}`;
+    const text = "node" in step ? step.node.text : `this.${step.property} = ${step.parameter}`;
     const [, target, source = ""] = /^(?:this\.)?(\w+)\s*=(?![=>])\s*(.*)$/s.exec(text) ?? [];
     const member = memberFor(members, target);
     const fromSave = wordsIn(target ? source : text).flatMap((word) => parametersBehind(word, step.context));
     if (fromSave.length === 0) {
-      const given = "node" in step ? undefined : step.context.locals?.get(step.property);
+      const given = "node" in step ? undefined : step.context.locals?.get(step.parameter);
       if (given && member) result.values[member.variable.name] = this.of(given, body.typeOf(member.variable));
       if (!("node" in step) || this.assign(result.values, type, step, false)) return;
       const isPrivateStore = target && !member && !body.variable(target)?.setter?.body && !source.includes("(");
@@ -206,7 +206,8 @@ export class Initials {
     const isPlain = fromSave.length === 1 && /^\w+$/.test(source);
     // A parameter that matches no member gets its type's default.
     if (isPlain && member && !memberForParameter(members, fromSave[0])) delete result.values[member.variable.name];
-    else if (!(isPlain && isOwn) && membersReachedBy(text, body, members).length) result.unmodelled.push(text);
+    else if (!(isPlain && isOwn) && (!body.variable(target) || membersReachedBy(text, body, members).length))
+      result.unmodelled.push(text);
   }
 
   /** Carries out `A.B = x`, `A[k] = x` or `A.Add(x)`. `values` may hold only what differs from a new object. */

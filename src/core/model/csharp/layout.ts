@@ -1,11 +1,12 @@
 import type { Constants } from "./constants";
+import { allBasesOf, isDeclared } from "./project";
 import { type Attributes, argumentOf, lastWord, type Node, resultOf } from "./syntax";
 import { type Body, isPublic, isStatic, type Variable } from "./variables";
 
 /** A variable that Newtonsoft reads or writes. */
 export interface Serialised {
   readonly variable: Variable;
-  /** With those of the property that it overrides. */
+  /** With those of the property that it overrides or implements. */
   readonly attributes: Attributes;
   readonly jsonName?: string;
   readonly readable: boolean;
@@ -21,12 +22,19 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
   const isContract = body.attributes.has("DataContract") && !body.attributes.has("JsonObject");
   const mode = isContract ? "OptIn" : lastWord(argumentOf(body.attributes, "JsonObject", "MemberSerialization", 0));
   const constant = (node: Node | undefined, { scope }: Variable) => node && constants.valueOf(node.text, scope);
+  const interfaces = allBasesOf(body.project, body.type)
+    .filter(isDeclared)
+    .filter(({ declaration }) => declaration.kind === "interface")
+    .map((each) => constants.bodyOf(each));
 
   const members = inReflectionOrder(body, mode === "Fields").flatMap((variable) => {
     const overridden = body.variables.filter(
       ({ name }) => name === variable.name && variable.modifiers.includes("override"),
     );
-    const attributes = new Map([...overridden.toReversed(), variable].flatMap((each) => [...each.attributes]));
+    const promised = variable.isProperty ? interfaces.flatMap((each) => each.variable(variable.name) ?? []) : [];
+    const attributes = new Map(
+      [...promised, ...overridden.toReversed(), variable].flatMap((each) => [...each.attributes]),
+    );
     const isMarked =
       MARKS.some((mark) => attributes.has(mark)) ||
       (attributes.has("DataMember") && body.attributes.has("DataContract"));

@@ -1,6 +1,6 @@
 import type { Tree } from "@vscode/tree-sitter-wasm";
 import { collectionOf, isScalarName, SCALARS, TOKENS } from "../library";
-import { isArrayName, named, parseTypeName, type TypeName } from "../type-name";
+import { isArrayName, named, parseTypeName, type TypeName, typeText } from "../type-name";
 import { PRELUDE } from "./prelude";
 import { childOf, childrenOf, field, type Node, nameOf, type Parser } from "./syntax";
 import { activeCode, type Source, wordsIn } from "./text";
@@ -245,4 +245,17 @@ function visibility({ outer, namespace }: Declaration, { type, file }: Scope): n
   if (container && here.startsWith(`${container}.`)) return 3 + container.length;
   if (!container) return 2;
   return file?.usings.includes(container) ? 1 : 0;
+}
+
+/** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
+export const MAX_NAME_LENGTH = 400;
+
+/** Its base classes and interfaces, and theirs. */
+export function allBasesOf(project: Project, type: Resolved): Resolved[] {
+  const found = new Map<string, Resolved>([[typeText(type), type]]);
+  for (const [name, each] of found) {
+    if (isDeclared(each) && name.length < MAX_NAME_LENGTH)
+      for (const base of project.basesOf(each)) found.set(typeText(base), base);
+  }
+  return [...found.values()].slice(1);
 }

@@ -143,7 +143,10 @@ export class Body {
     const texts = new Set([code]);
     const names = new Set<string>();
     for (const text of texts) {
-      if (/\bthis\b(?!\s*\.)/.test(text)) return new Set(this.variables.map(({ name }) => name));
+      const uses = [...text.matchAll(/\bthis\b(?:\s*\.\s*(\w+))?/g)];
+      // What is not the class's own is an extension method.
+      if (uses.some(([, name]) => !this.variable(name) && !this.methods.some(({ node }) => nameOf(node) === name)))
+        return new Set(this.variables.map(({ name }) => name));
       for (const word of wordsIn(text)) {
         const variable = this.variable(word);
         if (variable) names.add(word);

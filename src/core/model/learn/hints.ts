@@ -10,6 +10,8 @@ export interface Hints {
   readonly values: ReadonlyMap<SettingName, ReadonlySet<string>>;
   /** The code is known to be about the root class, and not about some other JSON of the game's. */
   readonly isAboutRoot: boolean;
+  /** Without one, a value that only a resolver would load is one that the game loses. */
+  readonly hasResolver: boolean;
   readonly paths: readonly string[];
 }
 
@@ -26,6 +28,8 @@ const ENUMS: [SettingName, string, Partial<Record<string, string>>?][] = [
   ["unknownMembers", "MissingMemberHandling"],
 ];
 const ATTRIBUTE = /[[,]\s*(?:\w+\s*:\s*)?(?:[\w.]+\.)?Json(?:Property|Object|Converter|Array|Dictionary)\b[^\]]*\]/g;
+const OWN_RESOLVER =
+  /:\s*[\w.]*ContractResolver\b|ContractResolver\s*=(?!\s*new\s+[\w.]*(Default|CamelCasePropertyNames)Contract)/;
 const SERIALISES = /\bJson(Convert|Serializer)/;
 
 function hintsIn({ text }: CodeFile): [SettingName, string][] {
@@ -69,6 +73,7 @@ export function hintsFor(project: Project, rootName: string): Hints {
   return {
     values,
     isAboutRoot: chosen.length === 1 && (near.length === 1 || users.length === 0 || isUsed(chosen[0].file)),
+    hasResolver: project.files.some(({ text }) => OWN_RESOLVER.test(text)),
     paths: chosen.map(({ file }) => file.path),
   };
 }

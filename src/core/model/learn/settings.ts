@@ -53,6 +53,7 @@ export function searchSettings(
   for (let improved = true; improved && best > 0;) {
     improved = false;
     for (const name of SETTING_NAMES) {
+      if (name === "resolver" && !hints.hasResolver) continue;
       const hinted = [...(hints.values.get(name) ?? [])];
       for (const value of new Set([...hinted, ...choicesFor(name)])) {
         const trial = { ...settings, [name]: value };

@@ -36,7 +36,7 @@ export function populate(
     if (member) {
       seen[member.index] = value;
       readMember(loader, instance, member, value, valuePlace, isConstructed);
-    } else if (run.model.settings.unknownMembers === "error") {
+    } else if ((shape.entry.unknownMembers ?? run.model.settings.unknownMembers) === "error") {
       run.fail(valuePlace, `${shape.name} has no member ${name}`, "Remove it");
     } else if (shape.entry.extensionData) {
       instance.extra ??= new Map();

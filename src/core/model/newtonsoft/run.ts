@@ -1,5 +1,5 @@
 import { type Problem, SaveError } from "../../problem";
-import type { Place } from "../../readable/place";
+import { Place } from "../../readable/place";
 import type { Gap } from "../file";
 import type { Model } from "../model";
 import { type ClassShape, declaredMember, type Member, type Runtime } from "../shape";
@@ -63,6 +63,7 @@ export class Run {
     const involved =
       owner && gap.involves?.map((name) => owner.place.named(declaredMember(owner.shape, name)?.name ?? name));
     const own = place === owner?.place ? [] : [place];
-    this.doubt(place, message, involved ? [...own, ...involved] : [owner?.place ?? place]);
+    const watches = involved ? [...own, ...involved] : [owner?.place ?? place];
+    this.doubt(place, message, gap.reachesOut ? [Place.ROOT] : watches);
   }
 }

@@ -82,6 +82,8 @@ export function readScalar(shape: ScalarShape | EnumShape, value: Value, run: Ru
     : shape.kind === "enum"
       ? readEnum(shape, value)
       : convert(shape, value, run, place);
+  if (read?.kind === "int" && shape.kind === "enum" && shape.byName)
+    run.doubt(place, `${shape.name} has no name for this number, and some converters take only names.`);
   if (read?.kind === "text" && shape.name === "char" && run.model.settings.escapes !== "default")
     return charValue(read.text);
   if (read) return preferStored(value, read);
