@@ -1,17 +1,33 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { MAX_BYTES, tooLarge } from "../core/limits";
 import { originalName } from "../core/profile/names";
 import { diskError, errorCode } from "./errors";
 import { isZip, zipAlong } from "./zip";
 
-/** Undefined if there is no such file. */
-export function readIfPresent(file: string): Buffer | undefined {
+const CHUNK_BYTES = 2 ** 20;
+
+function startsWithAll(file: string, bytes: Buffer): boolean {
+  const [descriptor, chunk] = [openSync(file, "r"), Buffer.allocUnsafe(CHUNK_BYTES)];
+  try {
+    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+      const read = chunk.subarray(0, readSync(descriptor, chunk));
+      if (!read.equals(bytes.subarray(start, start + CHUNK_BYTES))) return false;
+    }
+    return true;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Undefined if there is no such file. If a large one holds `likely`, that is returned, which spares a copy. */
+export function readIfPresent(file: string, likely?: Buffer): Buffer | undefined {
   try {
     const inZip = isZip(file) ? undefined : zipAlong(file);
     if (inZip) return inZip.zip.read(inZip.name);
-    if (statSync(file).size > MAX_BYTES) throw tooLarge();
-    return readFileSync(file);
+    const { size } = statSync(file);
+    if (size > MAX_BYTES) throw tooLarge();
+    return size > CHUNK_BYTES && size === likely?.length && startsWithAll(file, likely) ? likely : readFileSync(file);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw diskError(error, file, "it cannot be read");

@@ -44,7 +44,7 @@ async function prepare(file: string, expected: Buffer | undefined, bytes: Buffer
   try {
     const target = await realPathOf(file);
     const checkUnchanged = (): void => {
-      const current = readIfPresent(target);
+      const current = readIfPresent(target, expected);
       if (current && expected ? !current.equals(expected) : current !== expected) throw new ChangedOnDisk(file);
     };
     checkUnchanged();

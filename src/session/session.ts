@@ -130,7 +130,7 @@ export class Session {
 
   /** Shows what the game has written since. With unsaved changes, here or `inText`, that is a conflict instead. */
   async followDisk(source: Source, inText: boolean): Promise<void> {
-    const bytes = readIfPresent(source.file);
+    const bytes = readIfPresent(source.file, this.loaded.bytes);
     const differs = this.base !== undefined || !(bytes && this.loaded.bytes?.equals(bytes));
     if (differs && bytes && !inText && !this.isDirty) {
       const revision = this.revision;
@@ -192,7 +192,7 @@ export class Session {
     const { draft, state, shown } = this.pending as NonNullable<Session["pending"]>;
     if (state < 0 && shown !== this.root) throw unsavedChanges();
     const file = target ?? this.source.file;
-    const onDisk = readIfPresent(file);
+    const onDisk = readIfPresent(file, this.loaded.bytes);
     // Writing a deleted file again loses nothing.
     const expected = target || overwrite || !onDisk ? onDisk : this.base ? undefined : this.save.bytes;
     this.isReplacing = state < 0 && !target;

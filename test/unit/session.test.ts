@@ -91,3 +91,15 @@ test("an edit is refused or kept, but not lost, while other content replaces the
   await expect(window.commit({})).rejects.toThrow("unsaved changes");
   expect([window.readable("/gold"), window.readable("/hp")]).toEqual(["2\n", "2\n"]);
 });
+
+test.each([0, 2 ** 20 - 1, 2 ** 20, 2_500_000])(
+  "a change at byte %i of a large save's text stops a write",
+  async (at) => {
+    const folder = scratch();
+    const text = (mark) => JSON.stringify({ gold: 1, note: "x".repeat(at) + mark + "x".repeat(2_500_000 - at) });
+    const window = await opened(folder.write("a.sav", text("a")));
+    window.set("/gold", "2");
+    folder.write("a.sav", text("b"));
+    await expect(window.save()).rejects.toMatchObject({ kind: "conflict" });
+  },
+);
