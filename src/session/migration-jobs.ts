@@ -30,7 +30,6 @@ export interface Prepared {
   /** What the user must accept first. */
   concerns: string[];
   notes: string[];
-  preview: string[];
 }
 
 /** A migration that was stopped, and what shows why. */
@@ -44,7 +43,7 @@ const MAX_CONCERNS = 20;
 /** `signal` stops a command that is running. */
 export function migrationJobs(signal: AbortSignal) {
   let opened: { source: Source; save: Save; goal: Goal };
-  let result: { target: string; existing?: Buffer; save: Save };
+  let result: { target: string; existing?: Buffer; migrated: Migrated };
   const aboutSource = (error: unknown): unknown => {
     if (error instanceof SaveError) error.inFile(opened.source.file);
     return error instanceof NoMigration ? ofKind("no-migration", error) : error;
@@ -73,7 +72,7 @@ export function migrationJobs(signal: AbortSignal) {
         if (migrated.broken.length)
           return { failure: describeProblem(migrated.broken[0]), details: previewOf(migrated) };
         const target = migratedName(source.file, migrated.to);
-        result = { target, existing: readIfPresent(target), save: migrated.draft.save };
+        result = { target, existing: readIfPresent(target), migrated };
         return prepared(migrated, target, result.existing);
       } catch (error) {
         if (error instanceof CommandFailed) return { failure: error.message, details: error.output.map(printable) };
@@ -81,7 +80,10 @@ export function migrationJobs(signal: AbortSignal) {
       }
     },
 
-    writeMigration: (): Promise<void> => storeSave(result.target, result.existing, result.save),
+    /** A call of its own, since describing every change takes longer than making them. */
+    previewMigration: (): string[] => previewOf(result.migrated),
+
+    writeMigration: (): Promise<void> => storeSave(result.target, result.existing, result.migrated.draft.save),
 
     /** The profile's text with a step from `old`: drafted if there is a `recent` save, else empty. */
     async declareStep(profileFile: string, text: string, old: Source, recent?: Source) {
@@ -106,5 +108,5 @@ function prepared(migrated: Migrated, target: string, existing: Buffer | undefin
     ...lines(draft.concerns),
   ];
   const quiet = lines(notes.filter(({ severity }) => severity === "info"));
-  return { to, target, concerns, notes: quiet, preview: previewOf(migrated) };
+  return { to, target, concerns, notes: quiet };
 }

@@ -28,10 +28,7 @@ export function rowFor(line: Line, { marks, digestPath, allowObjects }: RowConte
   const { id, parentId, path, depth, position, siblings, parent, index, end, value, expanded } = line;
   const frame = { id, parentId, path, depth, position, siblings, expanded };
   if (parent && end !== undefined) {
-    const text =
-      parent.kind === "dict"
-        ? `${shorten(entryName(parent, index), 40)} … ${shorten(entryName(parent, end - 1), 40)}`
-        : "";
+    const text = parent.kind === "dict" ? `${keyLabel(parent, index)} … ${keyLabel(parent, end - 1)}` : "";
     return { ...frame, name: `${index} – ${end - 1}`, type: "", look: "range", text: printable(text), can: [] };
   }
   const name = parent ? entryName(parent, index) : "(value)";
@@ -49,6 +46,12 @@ export function rowFor(line: Line, { marks, digestPath, allowObjects }: RowConte
     problem: flaws.sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))[0],
     can: isDigest ? ["copy"] : abilities(value, parent, change !== undefined),
   };
+}
+
+/** Unlike `entryName`, it does not index a million keys to see whether this one is repeated. */
+function keyLabel({ entries }: Container, index: number): string {
+  const key = entries.keyAt(index) as Value;
+  return key.kind === "text" ? shorten(key.text, 40) : preview(key, 40);
 }
 
 /** A row of the flat list of changes, where removed values have one too. */

@@ -36,7 +36,7 @@ export async function migrate(services: Services, uri: vscode.Uri, goal?: Goal, 
         await reports.show(`Failed migration of ${name}.txt`, [printable(result.failure), "", ...result.details]);
         throw new Error(`${name}: ${result.failure}`);
       }
-      await review(name, result, previews);
+      await review(name, result, previews, () => slowly(title, remote.previewMigration()));
       await remote.writeMigration();
       await openInEditor(vscode.Uri.file(result.target));
       inform([`Wrote ${basename(result.target)}: version ${route.from} to ${result.to}.`, ...result.notes].join(" "));
@@ -79,7 +79,12 @@ async function chooseVersion({ from, stops }: Route): Promise<Goal> {
 }
 
 /** Throws a cancellation unless the result may be written. With nothing in doubt, it asks only after a preview. */
-async function review(name: string, { to, target, concerns, preview }: Prepared, previews: boolean): Promise<void> {
+async function review(
+  name: string,
+  { to, target, concerns }: Prepared,
+  previews: boolean,
+  preview: () => Promise<string[]>,
+): Promise<void> {
   const question = plain(`Migrate ${name} to version ${to}?`);
   if (!previews) {
     if (!concerns.length) return;
@@ -89,7 +94,7 @@ async function review(name: string, { to, target, concerns, preview }: Prepared,
     );
     if (answer === "Migrate") return;
   }
-  await reports.show(`Preview of ${basename(target)}.diff`, preview);
+  await reports.show(`Preview of ${basename(target)}.diff`, await preview());
   await answered(vscode.window.showInformationMessage(question, "Migrate"));
   if (previews && concerns.length) await confirm(question, concerns, "Migrate");
 }
