@@ -218,6 +218,10 @@ test("Zstandard without a stated size opens, however well it packs", async () =>
 test.each([
   ["gzip", () => concat(...Array(520).fill(gzipSync(Buffer.alloc(2 ** 20))))],
   ["Zstandard", () => concat([0x28, 0xb5, 0x2f, 0xfd, 0xa0], u32(2 ** 30), [1, 0, 0])],
+  [
+    "Zstandard of no stated size",
+    () => concat([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38], ...Array(8000).fill([2, 0, 0x10, 32]), [1, 0, 0]),
+  ],
   ["Godot's blocks", () => concat("GCPF", u32(0), u32(4096), u32(2 ** 30))],
 ])("%s that unpacks past the limit is refused by name", async (_name, bomb) => {
   expect((await check(bomb())).problems[0].message).toMatch(/512 MB/);
