@@ -7,10 +7,11 @@ import { isZip, zipAlong } from "./zip";
 
 const CHUNK_BYTES = 2 ** 20;
 
-function startsWithAll(file: string, bytes: Buffer): boolean {
+function holdsExactly(file: string, bytes: Buffer): boolean {
   const [descriptor, chunk] = [openSync(file, "r"), Buffer.allocUnsafe(CHUNK_BYTES)];
   try {
-    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    // Reading on to the end also notices a file that has just grown.
+    for (let start = 0; start <= bytes.length; start += CHUNK_BYTES) {
       const read = chunk.subarray(0, readSync(descriptor, chunk));
       if (!read.equals(bytes.subarray(start, start + CHUNK_BYTES))) return false;
     }
@@ -27,7 +28,7 @@ export function readIfPresent(file: string, likely?: Buffer): Buffer | undefined
     if (inZip) return inZip.zip.read(inZip.name);
     const { size } = statSync(file);
     if (size > MAX_BYTES) throw tooLarge();
-    return size > CHUNK_BYTES && size === likely?.length && startsWithAll(file, likely) ? likely : readFileSync(file);
+    return size > CHUNK_BYTES && size === likely?.length && holdsExactly(file, likely) ? likely : readFileSync(file);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
     throw diskError(error, file, "it cannot be read");

@@ -6,7 +6,7 @@ import type { Change } from "../core/patch/changes";
 import { itemName } from "../core/patch/item-name";
 import { counted, shorten } from "../core/problem";
 import { printable } from "../core/readable/format";
-import { entryName, preview } from "../core/readable/to-json";
+import { entryName, keyName, preview } from "../core/readable/to-json";
 import { BYTES, COLOR, INVALID } from "../core/value/type";
 import { type Container, isContainer, isNumber, type Value } from "../core/value/value";
 import { glance } from "./glance";
@@ -49,9 +49,8 @@ export function rowFor(line: Line, { marks, digestPath, allowObjects }: RowConte
 }
 
 /** Unlike `entryName`, it does not index a million keys to see whether this one is repeated. */
-function keyLabel({ entries }: Container, index: number): string {
-  const key = entries.keyAt(index) as Value;
-  return key.kind === "text" ? shorten(key.text, 40) : preview(key, 40);
+function keyLabel({ entries, type }: Container, index: number): string {
+  return shorten(keyName(entries.keyAt(index) as Value, type.key), 40);
 }
 
 /** A row of the flat list of changes, where removed values have one too. */

@@ -7,7 +7,7 @@ export interface ZstdSpec {
   type: "zstd";
 }
 
-// The zlib of VS Code's Node has Zstandard too, but holds ten times the memory over a save's thousands of blocks.
+// The zlib of VS Code's Node has Zstandard too, but over thousands of blocks it holds more than ten times their size.
 const library = onDemand(async () => (await import("@hpcc-js/wasm-zstd")).Zstd.load());
 
 const MAGIC = Buffer.of(0x28, 0xb5, 0x2f, 0xfd);

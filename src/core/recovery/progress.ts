@@ -1,7 +1,7 @@
 import { type Card, cardOf } from "../insight/card";
 import { parsePath, valueAt } from "../patch/path";
 import type { Save } from "../save/save";
-import { isNumber, type Value } from "../value/value";
+import { type FloatValue, type IntValue, isNumber } from "../value/value";
 
 /** One way of telling how far a save has come. */
 export interface Measure {
@@ -16,21 +16,24 @@ export interface Measure {
 /** The slot card's facts that grow with play, the most trustworthy first. */
 const GROWING = { "Save count": "save count", "Last saved": "clock", Playtime: "playtime" };
 
-/** Of a number or an ISO date. A count of ticks has more digits than a double. */
-function amountOf(value: Value): number | bigint | undefined {
-  if (value.kind === "int") return BigInt(value.text);
-  if (value.kind === "float") return value.value;
-  return (value.kind === "text" && /^\d{4}-\d\d-\d\d/.test(value.text) && Date.parse(value.text)) || undefined;
+/** A count of ticks has more digits than a double. */
+const amountOf = (number: IntValue | FloatValue): number | bigint =>
+  number.kind === "int" ? BigInt(number.text) : number.value;
+
+/** What the profile's `keepHigher` points at, if that is a number or an ISO date. */
+function ruleOf({ root, format: { keepHigher: name } }: Save): Measure[] {
+  const value = name === undefined ? undefined : valueAt(root, parsePath(name));
+  if (name === undefined || !value) return [];
+  if (isNumber(value)) return [{ name, amount: amountOf(value), text: value.text, isRule: true }];
+  if (value.kind !== "text" || !/^\d{4}-\d\d-\d\d/.test(value.text)) return [];
+  const amount = Date.parse(value.text);
+  return amount ? [{ name, amount, text: value.text, isRule: true }] : [];
 }
 
-export function progressOf({ root, format }: Save, card: Card = cardOf(root, format.summary)): Measure[] {
+export function progressOf(save: Save, card: Card = cardOf(save.root, save.format.summary)): Measure[] {
+  const { root, format } = save;
   const { keepHigher } = format;
-  const ruling = keepHigher === undefined ? undefined : valueAt(root, parsePath(keepHigher));
-  const amount = ruling && amountOf(ruling);
-  const measures: Measure[] =
-    ruling && "text" in ruling && amount !== undefined
-      ? [{ name: keepHigher as string, amount, text: ruling.text, isRule: true }]
-      : [];
+  const measures = ruleOf(save);
   for (const [label, name] of Object.entries(GROWING)) {
     const fact = card.facts.find((each) => each.label === label);
     const value =
@@ -39,8 +42,7 @@ export function progressOf({ root, format }: Save, card: Card = cardOf(root, for
       valueAt(root, parsePath(fact.path));
     if (!value) continue;
     // A time is shown with its largest unit first, so its digits order it.
-    const amount =
-      (isNumber(value) ? amountOf(value) : undefined) ?? Number(fact.text.replace(/\D/g, "") || Number.NaN);
+    const amount = isNumber(value) ? amountOf(value) : Number(fact.text.replace(/\D/g, "") || Number.NaN);
     if (!Number.isNaN(amount)) measures.push({ name, amount, text: fact.text, isRule: fact.path === keepHigher });
   }
   return measures.sort((a, b) => Number(!!b.isRule) - Number(!!a.isRule));

@@ -7,7 +7,7 @@ import type { Constants } from "./constants";
 import { constructorsOf } from "./constructors";
 import { ClassDescriber, type Describing } from "./describe-class";
 import { Initials } from "./initials";
-import { allBasesOf, type Declaration, type Declared, isDeclared, MAX_NAME_LENGTH, type Resolved } from "./project";
+import { type Declaration, type Declared, isDeclared, MAX_NAME_LENGTH, type Resolved } from "./project";
 import { argumentOf, attributesOf, nameOf, parametersOf } from "./syntax";
 import { wordsIn } from "./text";
 import type { Method } from "./variables";
@@ -112,7 +112,7 @@ export class Describer implements Describing {
     const last = lineage[lineage.length - 1];
     if (!last.declaration && !EMPTY_BASES.includes(last.name))
       return `derives from ${typeText(last)}, which ${collectionOf(last) ? "it adds code to" : "is not in the source"}`;
-    const bases = allBasesOf(this.constants.project, type);
+    const bases = this.constants.project.allBasesOf(type);
     const isSelfWritten = attributes.has("Serializable") && bases.some(({ name }) => name === "ISerializable");
     const isSequence = bases.some((base) => base.name === "IEnumerable" || collectionOf(base));
     if (attributes.has("JsonObject")) return undefined;
@@ -131,7 +131,7 @@ export class Describer implements Describing {
     // An initialiser may make a subclass even where `$type` is never written.
     for (const [, subclass] of JSON.stringify(rest.members).matchAll(/"\$class":"([^"]+)"/g))
       this.use(this.constants.project.resolveText(subclass, { type }), false);
-    const bases = allBasesOf(this.constants.project, type).filter(isDeclared).map(typeText);
+    const bases = this.constants.project.allBasesOf(type).filter(isDeclared).map(typeText);
     return { kind, typeName: this.typeNameOf(type), is: bases.length ? bases : undefined, ...rest };
   }
 
@@ -150,7 +150,7 @@ export class Describer implements Describing {
     for (const declaration of candidates) {
       if (declaration.parameters.length && declaration.parameters.length !== type.args.length) continue;
       const subclass = project.typeOf(declaration, declaration.parameters.length ? type.args : []);
-      if (name === "object" || allBasesOf(this.constants.project, subclass).some((base) => typeText(base) === name))
+      if (name === "object" || project.allBasesOf(subclass).some((base) => typeText(base) === name))
         this.use(subclass, true);
     }
   }

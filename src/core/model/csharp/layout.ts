@@ -1,5 +1,5 @@
 import type { Constants } from "./constants";
-import { allBasesOf, isDeclared } from "./project";
+import { isDeclared } from "./project";
 import { type Attributes, argumentOf, lastWord, type Node, resultOf } from "./syntax";
 import { type Body, isPublic, isStatic, type Variable } from "./variables";
 
@@ -22,7 +22,8 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
   const isContract = body.attributes.has("DataContract") && !body.attributes.has("JsonObject");
   const mode = isContract ? "OptIn" : lastWord(argumentOf(body.attributes, "JsonObject", "MemberSerialization", 0));
   const constant = (node: Node | undefined, { scope }: Variable) => node && constants.valueOf(node.text, scope);
-  const interfaces = allBasesOf(body.project, body.type)
+  const interfaces = body.project
+    .allBasesOf(body.type)
     .filter(isDeclared)
     .filter(({ declaration }) => declaration.kind === "interface")
     .map((each) => constants.bodyOf(each));

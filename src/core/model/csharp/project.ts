@@ -5,6 +5,9 @@ import { PRELUDE } from "./prelude";
 import { childOf, childrenOf, field, type Node, nameOf, type Parser } from "./syntax";
 import { activeCode, type Source, wordsIn } from "./text";
 
+/** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
+export const MAX_NAME_LENGTH = 400;
+
 export interface CodeFile extends Source {
   readonly usings: string[];
   readonly aliases: Map<string, string>;
@@ -171,6 +174,16 @@ export class Project {
     return lineage;
   }
 
+  /** Its base classes and interfaces, and theirs. */
+  allBasesOf(type: Resolved): Resolved[] {
+    const found = new Map<string, Resolved>([[typeText(type), type]]);
+    for (const [name, each] of found) {
+      if (isDeclared(each) && name.length < MAX_NAME_LENGTH)
+        for (const base of this.basesOf(each)) found.set(typeText(base), base);
+    }
+    return [...found.values()].slice(1);
+  }
+
   private parse(file: CodeFile): void {
     if (this.trees.has(file)) return;
     const tree = this.parser.parse(file.text);
@@ -245,17 +258,4 @@ function visibility({ outer, namespace }: Declaration, { type, file }: Scope): n
   if (container && here.startsWith(`${container}.`)) return 3 + container.length;
   if (!container) return 2;
   return file?.usings.includes(container) ? 1 : 0;
-}
-
-/** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
-export const MAX_NAME_LENGTH = 400;
-
-/** Its base classes and interfaces, and theirs. */
-export function allBasesOf(project: Project, type: Resolved): Resolved[] {
-  const found = new Map<string, Resolved>([[typeText(type), type]]);
-  for (const [name, each] of found) {
-    if (isDeclared(each) && name.length < MAX_NAME_LENGTH)
-      for (const base of project.basesOf(each)) found.set(typeText(base), base);
-  }
-  return [...found.values()].slice(1);
 }
