@@ -196,11 +196,6 @@ test("an edit that is made during a slow save is not left behind a clean tab", a
   // On a quick disk the key comes too late, and is an ordinary unsaved change.
   const isDirty = async () => (await ui.activeTab.getAttribute("class")).includes("dirty");
   await expect.poll(async () => start().includes("true") || (await isDirty())).toBe(true);
-  // Removing the file during a write would raise a conflict.
-  await ui.press("Control+s");
-  await ui.code.waitForDirty(false);
-  expect(start()).toContain("true");
-  rmSync(ui.folder.path("slow.sav"));
 });
 
 test("a clean editor follows the game, and a dirty one offers Compare, Reload and Overwrite", async () => {

@@ -98,12 +98,16 @@ export function useWorkbench(
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === "fail") await ui.screenshot(`failed-${task.name.replace(/\W+/g, "-").slice(0, 40)}`);
-    await ui.press("Escape");
-    while (await ui.activeTab.count()) {
-      await ui.command("View: Revert and Close Editor");
-      await ui.code.page.waitForTimeout(200);
-    }
-    await ui.command("Notifications: Clear All Notifications");
+    // A dialog that work still under way raises late would block every later test, so this starts again from Escape.
+    const clear = async () => {
+      await ui.press("Escape");
+      while (await ui.activeTab.count()) {
+        await ui.command("View: Revert and Close Editor");
+        await ui.code.page.waitForTimeout(200);
+      }
+      await ui.command("Notifications: Clear All Notifications");
+    };
+    await clear().catch(clear);
   });
   afterAll(async () => {
     await ui.code?.stop();
