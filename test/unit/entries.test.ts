@@ -1,6 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { positionOf } from "../../src/core/value/keys";
+import { newContainer } from "../../src/core/value/entries";
+import { keyIndex, positionOf } from "../../src/core/value/keys";
 import { intValue, isRun, textValue, withEntries } from "../../src/core/value/value";
 import { open } from "../support/saves";
 
@@ -38,4 +39,38 @@ test("after any run of edits, entries and key positions are those of a plain arr
     }
   });
   await fc.assert(property, { seed: 11, numRuns: 6, endOnFailure: true });
+});
+
+const keyed = (name) => ({ key: textValue(name), value: intValue("0") });
+const dictOf = async (names) => newContainer((await open("{}")).root.type, names.map(keyed)).entries;
+
+test.each([
+  ["before one old key", (step) => 300 + step],
+  ["each before the last one added", () => 300],
+  ["at the start", () => 0],
+  ["at the end", (step) => SIZE + step],
+  ["ever deeper between added keys", (step) => 300 + Math.ceil(step / 2)],
+])("keys added %s are all found where they went", async (_, placeFor) => {
+  const names = Array.from({ length: SIZE }, (_, index) => `k${index}`);
+  let entries = await dictOf(names);
+  for (let step = 0; step < 400; step++) {
+    expect(positionOf(entries, textValue(`new${step}`))).toBeUndefined();
+    entries = entries.splice(placeFor(step), 0, [keyed(`new${step}`)]);
+    names.splice(placeFor(step), 0, `new${step}`);
+  }
+  expect(names.map((name) => positionOf(entries, textValue(name)))).toEqual([...names.keys()]);
+});
+
+test("two versions that add one key in different places each keep their own", async () => {
+  const start = await dictOf(Array.from({ length: SIZE }, (_, index) => `k${index}`));
+  keyIndex(start);
+  const shared = start.splice(0, 1);
+  const versions = [shared, ...[5, 200].map((index) => shared.splice(index, 0, [keyed("new")]))];
+  expect(versions.map((each) => positionOf(each, textValue("new")))).toEqual([undefined, 5, 200]);
+});
+
+test("of a key that a large dict repeats, the last counts", async () => {
+  const entries = await dictOf(Array.from({ length: 3000 }, (_, index) => `k${index % 2999}`));
+  expect(positionOf(entries, textValue("k0"))).toBe(2999);
+  expect([...keyIndex(entries).shadowed]).toEqual([[0, 1]]);
 });

@@ -1,3 +1,4 @@
+import { HashedPositions, type Positions, ShiftedPositions } from "./positions";
 import { NODE_PATH, type Type } from "./type";
 import type { Container, Entries, Entry, Value } from "./value";
 
@@ -29,7 +30,7 @@ export function keyIdentity(key: Value): string {
 
 export interface KeyIndex {
   /** Each key's position. Of repeated keys the last is the one that games use. */
-  readonly positions: Pick<ReadonlyMap<string, number>, "get">;
+  readonly positions: Positions;
   /** The positions of entries hidden by a later one, each with its number among the repeats of that key. */
   readonly shadowed: ReadonlyMap<number, number>;
   /** In an index that records share: room for what is made of each key, so that it is made once for them all. */
@@ -44,8 +45,6 @@ type Holder = { [INDEX]?: KeyIndex };
 export function keyIndex(entries: Entries): KeyIndex {
   // On the object itself: a WeakMap with an entry for every small dict slows a whole-save walk severalfold.
   const holder = entries.keysIdentity as Holder;
-  const positions = holder[INDEX]?.positions;
-  if (positions instanceof Shifted && positions.steps > STEPS_PER_KEY * entries.length) holder[INDEX] = undefined;
   holder[INDEX] ??= entries.length > MAX_SHARED ? buildIndex(entries) : sharedIndex(entries);
   return holder[INDEX];
 }
@@ -79,12 +78,16 @@ export function haveSameKeys(a: Container, b: Container): boolean {
   return isSmall && keyIndex(a.entries) === keyIndex(b.entries);
 }
 
+const MAX_MAPPED = 500;
+
 function buildIndex(entries: Entries): KeyIndex {
-  const positions = new Map<string, number>();
+  const identityAt = (index: number): string => keyIdentity(entries.keyAt(index) as Value);
+  const positions =
+    entries.length > MAX_MAPPED ? new HashedPositions(entries.length, identityAt) : new Map<string, number>();
   let shadowed: Map<number, number> | undefined;
   let repeats: Map<string, number> | undefined;
   for (let index = 0; index < entries.length; index++) {
-    const identity = keyIdentity(entries.keyAt(index) as Value);
+    const identity = identityAt(index);
     const earlier = positions.get(identity);
     if (earlier !== undefined) {
       shadowed ??= new Map();
@@ -98,38 +101,6 @@ function buildIndex(entries: Entries): KeyIndex {
   return { positions, shadowed: shadowed ?? NONE, names: undefined };
 }
 
-/** Indexing a key costs about as much as following a position through so many splices. */
-const STEPS_PER_KEY = 200;
-
-interface Splice {
-  index: number;
-  removed: number;
-  /** The identity of the key that it put in. */
-  added?: string;
-}
-
-/** The positions in an earlier version, followed through the splices since. */
-class Shifted {
-  /** The work that its lookups have taken. */
-  steps = 0;
-
-  constructor(
-    readonly earlier: KeyIndex["positions"],
-    readonly splices: readonly Splice[],
-  ) {}
-
-  get(identity: string): number | undefined {
-    this.steps += this.splices.length;
-    let position = this.earlier.get(identity) ?? -1;
-    for (const { index, removed, added } of this.splices) {
-      if (added === identity) position = index;
-      else if (position >= index + removed) position += (added === undefined ? 0 : 1) - removed;
-      else if (position >= index) position = -1;
-    }
-    return position < 0 ? undefined : position;
-  }
-}
-
 /** A `keysIdentity` for `entries` after a splice, where their index follows from the present one without reading them all. */
 export function keysAfterSplice(
   entries: Entries,
@@ -141,12 +112,9 @@ export function keysAfterSplice(
   if (!known || known.shadowed.size) return undefined;
   const { positions } = known;
   const identity = added[0]?.key && keyIdentity(added[0].key);
-  const { earlier, splices } = positions instanceof Shifted ? positions : new Shifted(positions, []);
-  // By then, following the splices has cost as much as indexing again.
-  if (splices.length ** 2 > STEPS_PER_KEY * entries.length || (identity && positions.get(identity) !== undefined))
-    return undefined;
-  const shifted = new Shifted(earlier, [...splices, { index, removed, added: identity }]);
-  return { [INDEX]: { positions: shifted, shadowed: NONE, names: undefined } } satisfies Holder;
+  if (identity && positions.get(identity) !== undefined) return undefined;
+  const shifted = ShiftedPositions.following(positions, entries.length).spliced(index, removed, identity);
+  return shifted && ({ [INDEX]: { positions: shifted, shadowed: NONE, names: undefined } } satisfies Holder);
 }
 
 export function positionOf(entries: Entries, key: Value): number | undefined {

@@ -1,8 +1,7 @@
 import { countBelow } from "../sorted";
 import { keysAfterSplice } from "./keys";
+import { itemAt, lengthOf, piecesOf, type Rope, ropeOf, sizeOf, spliced } from "./rope";
 import { type Entries, type Entry, isRun, type Piece, type Stored, type Value } from "./value";
-
-const sizeOf = (piece: Piece): number => (isRun(piece) ? piece.to - piece.from : 1);
 
 /** A piece table: an edit costs the same in a list of ten and of a million, and untouched runs are copied whole. */
 export class PieceTable implements Entries {
@@ -114,18 +113,13 @@ export class PieceTable implements Entries {
   }
 
   private edited(index: number, removed: number, added: readonly Entry[], keys?: object): Entries {
-    if (this.pieces.length <= FEW_PIECES)
-      return new PieceTable(this.replacing(index, removed, added), this.stored, keys);
-    const untouched = new Overlay(this, new PieceTable([{ from: 0, to: this.length }]), this.keysIdentity);
-    return untouched.edited(index, removed, added, keys);
-  }
-
-  replacing(index: number, removed: number, added: readonly Entry[]): Piece[] {
+    if (this.pieces.length > FEW_PIECES)
+      return new Overlay(this, spliced(ropeOf<Entry>({ from: 0, to: this.length }), index, removed, added), keys);
     const pieces: Piece[] = [];
     this.appendRange(pieces, 0, index);
     for (const entry of added) pieces.push(entry);
     this.appendRange(pieces, index + removed, this.length);
-    return pieces;
+    return new PieceTable(pieces, this.stored, keys);
   }
 
   private appendRange(pieces: Piece[], from: number, to: number): void {
@@ -140,7 +134,7 @@ export class PieceTable implements Entries {
   }
 
   /** The piece that holds `index`, cut so that it starts there. */
-  pieceFrom(index: number): Piece {
+  private pieceFrom(index: number): Piece {
     const found = this.find(index);
     const piece = this.pieces[found];
     return isRun(piece) ? { from: piece.from + index - this.startOf(found), to: piece.to } : piece;
@@ -159,7 +153,7 @@ export class PieceTable implements Entries {
 /** Up to this many pieces, copying them all for an edit is as quick as anything. */
 const FEW_PIECES = 256;
 
-/** Recent edits to a table of many pieces, kept apart so that a long patch does not copy all of those for each one. */
+/** Edits to a table of many pieces, kept apart so that a long patch does not copy all of those for each one. */
 class Overlay implements Entries {
   readonly length: number;
   readonly stored?: Stored;
@@ -168,15 +162,15 @@ class Overlay implements Entries {
   /** The runs of `edits` count positions in `base`. */
   constructor(
     private readonly base: PieceTable,
-    private readonly edits: PieceTable,
-    readonly keysIdentity: object,
+    private readonly edits: Rope<Entry>,
+    readonly keysIdentity: object = {},
   ) {
-    this.length = edits.length;
+    this.length = lengthOf(edits);
     this.stored = base.stored;
   }
 
   get table(): PieceTable {
-    this.merged ??= this.base.arranged(this.edits.pieces, this.keysIdentity);
+    this.merged ??= this.base.arranged(piecesOf(this.edits), this.keysIdentity);
     return this.merged;
   }
 
@@ -185,18 +179,18 @@ class Overlay implements Entries {
   }
 
   at(index: number): Entry {
-    const piece = this.edits.pieceFrom(index);
-    return isRun(piece) ? this.base.at(piece.from) : piece;
+    const item = itemAt(this.edits, index) as Entry | number;
+    return typeof item === "number" ? this.base.at(item) : item;
   }
 
   valueAt(index: number): Value {
-    const piece = this.edits.pieceFrom(index);
-    return isRun(piece) ? this.base.valueAt(piece.from) : piece.value;
+    const item = itemAt(this.edits, index) as Entry | number;
+    return typeof item === "number" ? this.base.valueAt(item) : item.value;
   }
 
   keyAt(index: number): Value | undefined {
-    const piece = this.edits.pieceFrom(index);
-    return isRun(piece) ? this.base.keyAt(piece.from) : piece.key;
+    const item = itemAt(this.edits, index) as Entry | number;
+    return typeof item === "number" ? this.base.keyAt(item) : item.key;
   }
 
   [Symbol.iterator](): Iterator<Entry> {
@@ -225,10 +219,7 @@ class Overlay implements Entries {
     return changed === this.table ? this : changed;
   }
 
-  edited(index: number, removed: number, added: readonly Entry[], keys: object = {}): Entries {
-    const edits = new PieceTable(this.edits.replacing(index, removed, added));
-    const overlay = new Overlay(this.base, edits, keys);
-    // At the square root, merging costs each edit as much as copying the others does.
-    return edits.pieces.length ** 2 > this.base.pieces.length ? overlay.table : overlay;
+  private edited(index: number, removed: number, added: readonly Entry[], keys?: object): Entries {
+    return new Overlay(this.base, spliced(this.edits, index, removed, added), keys);
   }
 }

@@ -105,7 +105,7 @@ export interface Entries extends Iterable<Entry> {
   rebuilt(entries: readonly (Entry | number)[]): Entries;
 }
 
-export const isRun = (piece: Piece): piece is Run => "from" in piece;
+export const isRun = (piece: object): piece is Run => "from" in piece;
 export const isContainer = (value: Value): value is Container => value.kind === "list" || value.kind === "dict";
 export const isNumber = (value: Value): value is IntValue | FloatValue =>
   value.kind === "int" || value.kind === "float";
