@@ -320,3 +320,113 @@ test("a class may refuse unknown members", async () => {
   const { model } = await learnFrom(code, '{"A":1}');
   expect(reload({ model, runtime: "mono" }, parse('{"A":1,"Old":1}').root).readable).toBe(false);
 });
+
+const converting = (write, read) =>
+  `class C : JsonConverter<Vector3> { void WriteJson(JsonWriter w, Vector3 v) { ${write}; } Vector3 ReadJson(JsonReader r) { return ${read}; } }
+   class S { public Vector3 P; public Vector3? N; public List<Vector2Int> Cells; static object c = new C(); }`;
+const AS_LIST = converting("new JArray(v.x, v.y, v.z).WriteTo(w)", "new Vector3((float)JArray.Load(r)[0], 0, 0)");
+const AS_OBJECT = converting("w.WriteValue(v.x)", "default");
+const [LISTED, PLAIN] = ["[1.0,2.0,3.0]", '{"x":1.0,"y":2.0,"z":3.0}'].map((p) => `{"P":${p},"N":null,"Cells":[]}`);
+const switched = (symbol) => `class S { public int A;\n#if ${symbol}\npublic byte B;\n#else\npublic int B;\n#endif\n}`;
+
+test.each([
+  ["a vector that no save shows", AS_OBJECT, PLAIN, "/Cells/-", '{"x":1,"y":2}', "unconfirmed"],
+  ["a vector whose converter passes numbers on", AS_OBJECT, PLAIN, "/P/x", "1.2345", "confirmed"],
+  [
+    "a vector whose converter rounds",
+    converting("w.WriteValue(Math.Round(v.x, 2))", "default"),
+    PLAIN,
+    "/P/x",
+    "1.2345",
+    "unconfirmed",
+  ],
+  ["a vector as a list", AS_LIST, LISTED, "/P/0", "5.5", "confirmed"],
+  ["a vector as a shorter list", AS_LIST, LISTED, "/P", "[1.0,2.0]", "unconfirmed"],
+  ["a vector as null", AS_LIST, LISTED, "/P", "null", "refused"],
+  ["a nullable vector that its converter does not read", AS_LIST, LISTED, "/N", "[1.0,2.0,3.0]", "unconfirmed"],
+  [
+    "a vector without a converter",
+    "class S { public Vector2Int C; }",
+    '{"C":{"x":3,"y":4,"magnitude":5.0,"sqrMagnitude":25}}',
+    "/C/x",
+    "0",
+    "confirmed",
+  ],
+  ["a member that a symbol changes", switched("ENABLE_MONO"), '{"A":1,"B":2}', "/B", "777", "unconfirmed"],
+  ["a member beside it", switched("DEMO"), '{"A":1,"B":2}', "/A", "777", "confirmed"],
+  ["a member whose symbol the save rules out", switched("DEMO"), '{"A":1,"B":300}', "/B", "777", "confirmed"],
+  ["a member whose symbol the save needs", switched("!DEMO"), '{"A":1,"B":300}', "/B", "777", "confirmed"],
+  [
+    "a hidden member",
+    "class B { public int L { get; set; } public int P => L * 2; } class S : B { public new int L { get; set; } }",
+    '{"L":0,"P":0}',
+    "/L",
+    "5",
+    "unconfirmed",
+  ],
+  [
+    "a limit that a static constructor changes",
+    "class S { static readonly int Cap = 99; static S() { Cap = 2; } int c; public int C { get => c; set => c = Math.Min(value, Cap); } }",
+    '{"C":1}',
+    "/C",
+    "5",
+    "unconfirmed",
+  ],
+])("an edit of %s", async (_, code, save, path, typed, outcome) => {
+  const { model, outcomes } = await learnFrom(code, save, { root: "S" });
+  const { unconfirmed, refusals } = edited(model, save, path, typed);
+  expect(outcomes[0].verifiesOn).toBe("mono");
+  expect(refusals.length ? "refused" : unconfirmed.length ? "unconfirmed" : "confirmed").toBe(outcome);
+});
+
+test("the files of a partial class are put in the save's order, and one that it does not show is in doubt", async () => {
+  const parts = [
+    "public int A;",
+    "public int B;",
+    "[JsonProperty(NullValueHandling = NullValueHandling.Ignore)] public string C;",
+  ];
+  const save = '{"B":1,"A":2}';
+  const { model } = await learned(sourcesFrom(...parts.map((part) => `partial class S { ${part} }`)), [save]);
+  expect(edited(model, save, "/A", "3")).toMatchObject({ text: '{"B":1,"A":3}', unconfirmed: [] });
+  expect(edited(model, save, "/C", '"x"').unconfirmed).toHaveLength(1);
+});
+
+test.each([
+  [
+    "a constant",
+    "using static K; class K { public const NullValueHandling Skip = NullValueHandling.Ignore; } class S { public int A; [JsonProperty(NullValueHandling = Skip)] public string B; }",
+    '{"A":0}',
+  ],
+  [
+    "two flags",
+    "class S { public int A; [DefaultValue(3), JsonProperty(DefaultValueHandling = DefaultValueHandling.Ignore | DefaultValueHandling.Populate)] public int B; }",
+    '{"A":0}',
+  ],
+  [
+    "a backing field",
+    '[JsonObject(MemberSerialization.Fields)] class S { [field: NonSerialized] public int T { get; set; } [field: JsonProperty("a")] public int A { get; set; } }',
+    '{"a":0}',
+  ],
+])("an attribute with or on %s is understood", async (_, code, save) => {
+  expect(written((await learnFrom(code, save, { root: "S" })).model, save)).toBe(save);
+});
+
+test("an editor script's class of the same name is not the game's", async () => {
+  const sources = [
+    ["Editor/S.cs", "int"],
+    ["Scripts/S.cs", "byte"],
+  ].map(([path, type]) => ({ path, text: `class S { public ${type} N; }` }));
+  expect(edited((await learned(sources, ['{"N":1}'])).model, '{"N":1}', "/N", "777").refusals).toHaveLength(1);
+});
+
+test("a setting that is added to the serializer is a change of source", async () => {
+  const withSettings = (settings) =>
+    sourcesFrom(
+      "class S { public int A; }",
+      `class Disk { string Save(S s) => JsonConvert.SerializeObject(s${settings}); }`,
+    );
+  const { file } = await learned(withSettings(""), ['{"A":1}']);
+  for (const added of ["NullValueHandling = NullValueHandling.Ignore", "Converters = { new Rounding() }"])
+    expect(changedSources(file, withSettings(`, new JsonSerializerSettings { ${added} }`))).toEqual(["1.cs"]);
+  expect(changedSources(file, withSettings(" "))).toEqual([]);
+});

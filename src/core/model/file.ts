@@ -117,7 +117,19 @@ export const taggedRule = z.strictObject({
 const gap = z.strictObject({
   /** A type, or `Type.Member`. */
   at: z.string(),
-  kind: choice("getter", "setter", "condition", "initial", "code", "constructor", "converter", "type"),
+  kind: choice(
+    "getter",
+    "setter",
+    "condition",
+    "initial",
+    "code",
+    "constructor",
+    "converter",
+    "type",
+    "unseen",
+    "order",
+    "symbol",
+  ),
   source: z.string(),
   /** Of the whole code, of which `source` is only an excerpt or the name. */
   hash: z.string().optional(),
@@ -125,6 +137,8 @@ const gap = z.strictObject({
   involves: z.array(z.string()).optional(),
   /** It may involve any value of the save. */
   reachesOut: z.boolean().optional(),
+  /** Its converter writes a list of so many items. */
+  length: z.int().optional(),
   /** For a person to fill in; see docs/csharp-model.md. */
   rule: initial,
 });

@@ -76,7 +76,7 @@ export class Model {
 
   private shapeOf(type: TypeName, attributes: Attributes): Shape {
     const name = typeText(type);
-    const gap = this.gapAt(name, "converter") ?? this.gapAt(name, "type");
+    const gap = this.gapAt(name, "converter") ?? this.gapAt(name, "type") ?? this.gapAt(name, "unseen");
     if (gap) return this.shapes.get(name) ?? this.substitute(name, gap);
     if (isScalarName(name)) return { kind: "scalar", name };
     if (TOKENS.includes(name)) return { kind: "token", name };
@@ -125,7 +125,8 @@ export class Model {
     if (rule === null || rule === AS_STORED) return { kind: "opaque", name, gap: rule === null ? gap : undefined };
     if (typeof rule === "string") {
       if (rule.split(/[^\w.]/).includes(gap.at)) throw badModel(`the rule for ${gap.at} names that type itself`);
-      return this.shapeNamed(rule);
+      const shape = this.shapeNamed(rule);
+      return shape.kind === "list" && gap.length ? { ...shape, name, length: gap.length } : shape;
     }
     const tagged = taggedRule.safeParse(rule).data;
     if (!tagged) throw badModel(`the rule for ${gap.at} is neither a type nor {"type", "data", "classes"}`);
@@ -161,7 +162,7 @@ export class Model {
       constructed: entry.members.some(({ parameter }) => parameter),
       hasId: entry.isReference ?? (references === "objects" || references === "all"),
       gaps: this.file.unmodelled.filter(
-        (gap) => gap.at === name && /^(code|constructor)$/.test(gap.kind) && gap.rule === null,
+        (gap) => gap.at === name && /^(code|constructor|order|symbol)$/.test(gap.kind) && gap.rule === null,
       ),
     };
     // Registered first, since a class may hold itself.

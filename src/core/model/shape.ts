@@ -93,6 +93,8 @@ export interface ListShape extends CollectionShape {
   readonly rectangular: boolean;
   /** It is such a row, which is no object of its own and so has no `$id` or `$type`. */
   readonly isRow?: boolean;
+  /** It is a struct, which a converter writes as so many items. */
+  readonly length?: number;
 }
 
 export interface MapShape extends CollectionShape {
@@ -128,7 +130,7 @@ export const isStruct = (shape: Shape): boolean => shape.kind === "class" && sha
 
 export function canBeNull(shape: Shape): boolean {
   if (shape.kind === "scalar") return shape.name === "string" || shape.name === "byte[]";
-  return shape.kind !== "enum" && !isStruct(shape);
+  return shape.kind === "list" ? !shape.length : shape.kind !== "enum" && !isStruct(shape);
 }
 
 /** Whether loading fills the object that a member already holds, instead of making another. */

@@ -6,6 +6,7 @@ import { type GoodSave, type Learned, type Lesson, learn } from "../model/learn"
 import { RUNTIMES } from "../model/shape";
 import { type Path, parsePath, valueAt } from "../patch/path";
 import { counted, describeProblem, UsageError } from "../problem";
+import type { Format } from "../profile/format";
 import type { ModelSpec } from "../profile/model";
 import { pointerOf } from "../readable/place";
 import type { SyntaxName } from "../syntax";
@@ -54,9 +55,9 @@ async function learnPart(
   names: readonly string[],
   given: Given,
 ): Promise<ModelLesson> {
-  const format = readByNewtonsoft(best.format, at);
+  const format = withTypedRecipe(readByNewtonsoft(best.format, at), best);
   const saves = found.map(({ bytes, options }) => openAs(format, bytes, options));
-  const hashesClasses = isHashed(best, at);
+  const hashesClasses = isHashed(format, at);
   const learned = await learn({
     ...given,
     saves: saves.map((save) => asGoodSave(save, at, hashesClasses)),
@@ -84,6 +85,24 @@ async function learnPart(
   };
 }
 
+/** Members that are in alphabetical order by chance make the text look like Godot's, which a C# game does not write. */
+function withTypedRecipe(format: Format, { bytes, options }: Save): Format {
+  const { checksum } = format;
+  if (!checksum?.tentative) return format;
+  const covers = partsOf(checksum).map((part) =>
+    isReserialised(part) && part.serialiser === "godot"
+      ? {
+          serialiser: "tokens" as const,
+          ...(part.layout && { layout: part.layout }),
+          ...(part.of && { of: part.of }),
+          ...(part.blank && { blank: part.blank }),
+        }
+      : part,
+  );
+  const typed = { ...format, checksum: { ...checksum, covers: covers.length === 1 ? covers[0] : covers } };
+  return openAs(typed, bytes, options).seal.state === "match" ? typed : format;
+}
+
 /** The game's data is what the checksum covers, or what an envelope holds in a string, or else the whole save. */
 function payloadsOf({ format: { checksum, embedded = [] }, root }: Save): Path[] {
   const covered = (checksum ? partsOf(checksum) : []).flatMap((part) => {
@@ -97,7 +116,7 @@ function payloadsOf({ format: { checksum, embedded = [] }, root }: Save): Path[]
 
 const MAX_ENVELOPE_KEYS = 4;
 
-function isHashed({ format }: Save, at: Path): boolean {
+function isHashed(format: Format, at: Path): boolean {
   const part = typedPart(format.checksum);
   return !!part && !part.sortKeys && (part.of ?? pointerOf(at)) === pointerOf(at);
 }
@@ -118,7 +137,9 @@ function asGoodSave(
 function describe({ file, outcomes, suggestedRuntime }: Learned, names: readonly string[], given: Given): string[] {
   const { runtime = "mono" } = given;
   const settings = Object.entries(file.settings).map((setting) => setting.join(": "));
-  const open = file.unmodelled.filter(({ rule }) => rule === null).map(({ at }) => at);
+  const gaps = file.unmodelled.filter(({ rule }) => rule === null);
+  const open = [...new Set(gaps.map(({ at }) => at))];
+  const symbols = [...new Set(gaps.filter(({ kind }) => kind === "symbol").map(({ source }) => source))];
   const misfits = outcomes.flatMap(({ verifiesOn, problem }, index) => {
     if (verifiesOn === runtime) return [];
     if (verifiesOn) return [`${names[index]} fits the model only on ${RUNTIMES[verifiesOn]}.`];
@@ -132,6 +153,11 @@ function describe({ file, outcomes, suggestedRuntime }: Learned, names: readonly
       ? [`If the game runs on ${RUNTIMES[suggestedRuntime]}, set the runtime to ${suggestedRuntime}.`]
       : []),
     ...(open.length ? [`Not modelled, so an edit that may affect one is unconfirmed: ${open.join(", ")}.`] : []),
+    ...(symbols.length
+      ? [
+          `The saves do not show whether the game is built with ${symbols.join(", ")}. Give those that it is with --define.`,
+        ]
+      : []),
     ...(file.undecided ? ['Some settings are left open under "undecided" in the model file.'] : []),
   ];
 }

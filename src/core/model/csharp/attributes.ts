@@ -20,8 +20,18 @@ export function converterIn(attributes: Attributes): { enums?: Settings["enums"]
     : { custom: name };
 }
 
-export const optionIn = <Option extends string | undefined>(node: Node | undefined): Option =>
-  (node && lowerFirst(lastWord(node) ?? "")) as Option;
+/** What two flags joined by `|` come to. */
+const BOTH: Record<string, string> = {
+  Ignore: "IgnoreAndPopulate",
+  Populate: "IgnoreAndPopulate",
+  Objects: "All",
+  Arrays: "All",
+};
+
+export function optionIn<Option extends string | undefined>(node: Node | undefined): Option {
+  const word = lastWord(node) ?? "";
+  return (node && lowerFirst(node.text.includes("|") ? (BOTH[word] ?? word) : word)) as Option;
+}
 
 /** The settings that a member's attributes, or its class's, override. */
 export function optionsIn(own: Attributes, owner: Attributes): Partial<MemberEntry> {

@@ -13,7 +13,7 @@ import {
 import { parseExpression } from "../rules/parse";
 import { typeText } from "../type-name";
 import { type Declared, isDeclared, type Project, type Scope } from "./project";
-import { childrenOf, field, type Node, nameOf, resultOf } from "./syntax";
+import { childrenOf, field, modifiersOf, type Node, nameOf, resultOf } from "./syntax";
 import { unqualified } from "./text";
 import { Body, isStatic } from "./variables";
 
@@ -64,13 +64,22 @@ export class Constants {
       );
       if (code) return code;
     }
-    return undefined;
+    // `using static Limits;`
+    const imported = (context.file?.usings ?? [])
+      .map((each) => this.project.resolveText(each, context))
+      .filter(isDeclared);
+    return imported.map((type) => this.staticIn(type, last)).find(Boolean);
   }
 
   private staticIn(type: Declared, name: string): Code | undefined {
     const variable = this.bodyOf(type).variable(name);
     const canChange = variable?.setter && !variable.modifiers.includes("readonly");
     if (!variable || !isStatic(variable) || canChange) return undefined;
+    const assigned = new RegExp(String.raw`\b${name}\s*[-+*/|&]?=(?!=)`);
+    const initialisers = (variable.scope.type?.declaration.parts ?? [])
+      .flatMap(({ node }) => childrenOf(field(node, "body"), "constructor_declaration"))
+      .filter((node) => modifiersOf(node).includes("static"));
+    if (initialisers.some(({ text }) => assigned.test(text))) return undefined;
     const node = variable.initialiser ?? resultOf(variable.getter?.body);
     return node && { node, context: variable.scope };
   }

@@ -7,9 +7,9 @@ import type { Constants } from "./constants";
 import { constructorsOf, loadingConstructor, memberForParameter, parameterNames } from "./constructors";
 import type { Constructed, Initials } from "./initials";
 import { memberFor, membersReachedBy, type Serialised, serialisedMembers } from "./layout";
-import { type Declared, isReference, type Resolved } from "./project";
+import { type Declared, isReference, type Resolved, type Scope } from "./project";
 import { RuleMaker } from "./rules";
-import { argumentOf, attributesOf, field, modifiersOf, nameOf } from "./syntax";
+import { type Argument, type Attributes, argumentOf, attributesOf, field, modifiersOf, nameOf } from "./syntax";
 import { excerpt, hashOfCode, wordsIn } from "./text";
 import { type Body, isStatic, type Variable } from "./variables";
 
@@ -22,6 +22,9 @@ export interface Describing {
   isConverted(type: Resolved): boolean;
   addGap(gap: Gap): void;
 }
+
+/** Neighbouring members from several files of a partial class: the names that each file gives. */
+export type Parts = string[][];
 
 const CALLBACKS = ["OnSerializing", "OnSerialized", "OnDeserializing", "OnDeserialized", "OnError"];
 
@@ -67,6 +70,14 @@ export class ClassDescriber {
       extensionData: body.variables.some(({ attributes }) => attributes.has("JsonExtensionData")) || undefined,
       members: isAbstract ? [] : this.members.map((member) => this.member(member)),
     };
+  }
+
+  parts(): Parts[] {
+    const kin = Map.groupBy(this.members, ({ rank, variable }) => `${rank} ${variable.scope.type?.name}`);
+    return [...kin.values()]
+      .map((members) => [...Map.groupBy(members, ({ variable }) => variable.scope.file).values()])
+      .filter((parts) => parts.length > 1)
+      .map((parts) => parts.map((part) => part.map(({ variable }) => variable.name)));
   }
 
   private noteCode(): void {
@@ -122,7 +133,10 @@ export class ClassDescriber {
     const at = `${this.name}.${name}`;
     const type = this.body.typeOf(variable);
     const holds = this.collectionIn(member, type);
-    const options = optionsIn(attributes, this.body.attributes);
+    const options = optionsIn(
+      this.spelledOut(attributes, variable.scope),
+      this.spelledOut(this.body.attributes, variable.scope),
+    );
     const {
       enums,
       custom = ["IsReference", "ItemIsReference"].find((each) => argumentOf(attributes, "JsonProperty", each)),
@@ -166,6 +180,15 @@ export class ClassDescriber {
       ...options,
       ...(custom ? {} : this.defaultValue(member, type)),
     };
+  }
+
+  /** With each argument that names a constant replaced by what that stands for. */
+  private spelledOut(attributes: Attributes, scope: Scope): Attributes {
+    const defined = ({ name, value }: Argument): Argument => ({
+      name,
+      value: this.model.constants.definitionOf(value.text, scope)?.node ?? value,
+    });
+    return new Map([...attributes].map(([name, args]) => [name, args.map(defined)]));
   }
 
   /** Loading fills the collection that a member already holds, so that is the class that counts. */

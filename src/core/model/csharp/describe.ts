@@ -5,21 +5,24 @@ import { named, typeText } from "../type-name";
 import { converterIn } from "./attributes";
 import type { Constants } from "./constants";
 import { constructorsOf } from "./constructors";
-import { ClassDescriber, type Describing } from "./describe-class";
+import { ClassDescriber, type Describing, type Parts } from "./describe-class";
 import { Initials } from "./initials";
-import { type Declaration, type Declared, isDeclared, MAX_NAME_LENGTH, type Resolved } from "./project";
+import { type Declaration, type Declared, isDeclared, isUnityMaths, MAX_NAME_LENGTH, type Resolved } from "./project";
 import { argumentOf, attributesOf, nameOf, parametersOf } from "./syntax";
 import { wordsIn } from "./text";
 import type { Method } from "./variables";
+
+/** Why a type is not written by its members. */
+export type Converter = Pick<Gap, "source" | "rule" | "length"> & { kind?: "unseen" };
 
 /** What the saves and the rest of the source say about how types are written. */
 export interface Circumstances {
   /** The serializer writes `$type`, so a member may hold any subclass. */
   readonly withSubclasses: boolean;
-  /** Unity's maths types are written with their computed properties, because no converter takes them. */
-  readonly mathsProperties: boolean;
+  /** Which of Unity's maths types are written with their computed properties. All, if left out. */
+  readonly mathsProperties?: ReadonlySet<string>;
   /** By the name of the type that they take: the converters that may be in the serializer's settings. */
-  readonly converters: ReadonlyMap<string, Pick<Gap, "source" | "rule">>;
+  readonly converters: ReadonlyMap<string, Converter>;
   /** What `$type` holds in the saves. */
   readonly typeNames: readonly string[];
 }
@@ -27,14 +30,12 @@ export interface Circumstances {
 /** Bases from outside the source that add nothing to the JSON. */
 const EMPTY_BASES = ["EventArgs", "Attribute", "MarshalByRefObject"];
 
-const isUnityMaths = ({ declaration }: Resolved): boolean =>
-  declaration?.namespace === "UnityEngine" && declaration.kind === "struct";
-
 /** Collects the types that a root leads to. */
 export class Describer implements Describing {
   readonly types: ModelFile["types"] = {};
   readonly unmodelled: Gap[] = [];
   readonly maths = new Set<string>();
+  readonly partials = new Map<string, Parts[]>();
   readonly initials: Initials;
   private readonly seen = new Set<string>();
   private readonly expanded = new Set<string>();
@@ -54,7 +55,7 @@ export class Describer implements Describing {
     return !!this.converterOf(type.name === "?" ? type.args[0] : type);
   }
 
-  private converterOf(type: Resolved): Pick<Gap, "source" | "rule"> | undefined {
+  private converterOf(type: Resolved): Converter | undefined {
     const own = isDeclared(type) ? converterIn(this.constants.bodyOf(type).attributes).custom : undefined;
     return own ? { source: own, rule: null } : this.circumstances.converters.get(typeText(type));
   }
@@ -123,11 +124,11 @@ export class Describer implements Describing {
     // Takes its place before the types of its members, so that the file reads from the root down.
     this.types[name] = { kind: "class", members: [] };
     if (isUnityMaths(type)) this.maths.add(name);
-    const { kind, ...rest } = new ClassDescriber(
-      this,
-      type,
-      isUnityMaths(type) && !this.circumstances.mathsProperties,
-    ).describe();
+    const storedOnly = isUnityMaths(type) && this.circumstances.mathsProperties?.has(name) === false;
+    const describer = new ClassDescriber(this, type, storedOnly);
+    const { kind, ...rest } = describer.describe();
+    const parts = rest.members.length ? describer.parts() : [];
+    if (parts.length) this.partials.set(name, parts);
     // An initialiser may make a subclass even where `$type` is never written.
     for (const [, subclass] of JSON.stringify(rest.members).matchAll(/"\$class":"([^"]+)"/g))
       this.use(this.constants.project.resolveText(subclass, { type }), false);

@@ -9,6 +9,8 @@ export interface Serialised {
   /** With those of the property that it overrides or implements. */
   readonly attributes: Attributes;
   readonly jsonName?: string;
+  /** Members of one rank are written in the order of their declarations. */
+  readonly rank: string;
   readonly readable: boolean;
   readonly writable: boolean;
   /** The private field whose value it has, if its getter does no more than return one. */
@@ -33,9 +35,10 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
       ({ name }) => name === variable.name && variable.modifiers.includes("override"),
     );
     const promised = variable.isProperty ? interfaces.flatMap((each) => each.variable(variable.name) ?? []) : [];
-    const attributes = new Map(
-      [...promised, ...overridden.toReversed(), variable].flatMap((each) => [...each.attributes]),
-    );
+    const attributes = new Map([
+      ...[...promised, ...overridden.toReversed(), variable].flatMap((each) => [...each.attributes]),
+      ...((mode === "Fields" && variable.fieldAttributes) || []),
+    ]);
     const isMarked =
       MARKS.some((mark) => attributes.has(mark)) ||
       (attributes.has("DataMember") && body.attributes.has("DataContract"));
@@ -54,9 +57,11 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
       variable,
     );
     const isOpen = isMarked || mode === "Fields";
+    const position = typeof order === "object" && order?.kind === "integer" ? Number(order.value) : -1;
     const member: Serialised = {
       variable,
       attributes,
+      rank: `${position} ${reflectionRank(variable, body, mode === "Fields")}`,
       jsonName:
         typeof name === "string"
           ? name
@@ -66,7 +71,7 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
       readable: !!variable.getter && (isOpen || variable.getter.isPublic),
       writable: mode === "Fields" || (!!variable.setter && (isOpen || variable.setter.isPublic)),
     };
-    return [{ member, order: typeof order === "object" && order?.kind === "integer" ? Number(order.value) : -1 }];
+    return [{ member, order: position }];
   });
   return withBackingFields(
     members.sort((a, b) => a.order - b.order).map(({ member }) => member),
@@ -75,11 +80,13 @@ export function serialisedMembers(body: Body, constants: Constants): Serialised[
 }
 
 /** Fields and then properties; in each, the private members of base classes come last. */
+function reflectionRank({ scope, modifiers, isProperty }: Variable, body: Body, storageOnly: boolean): number {
+  const isPrivate = !modifiers.some((word) => ["public", "protected", "internal"].includes(word));
+  return (isProperty && !storageOnly ? 2 : 0) + Number(isPrivate && scope.type !== body.lineage[0]);
+}
+
 function inReflectionOrder(body: Body, storageOnly: boolean): Variable[] {
-  const isBasePrivate = ({ scope, modifiers }: Variable): boolean =>
-    scope.type !== body.lineage[0] && !modifiers.some((word) => ["public", "protected", "internal"].includes(word));
-  const rank = (variable: Variable): number =>
-    (variable.isProperty && !storageOnly ? 2 : 0) + Number(isBasePrivate(variable));
+  const rank = (variable: Variable): number => reflectionRank(variable, body, storageOnly);
   return body.variables
     .filter((variable) => body.variable(variable.name) === variable && !(storageOnly && variable.getter?.body))
     .sort((a, b) => rank(a) - rank(b));

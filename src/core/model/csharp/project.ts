@@ -3,7 +3,7 @@ import { collectionOf, isScalarName, SCALARS, TOKENS } from "../library";
 import { isArrayName, named, parseTypeName, type TypeName, typeText } from "../type-name";
 import { PRELUDE } from "./prelude";
 import { childOf, childrenOf, field, type Node, nameOf, type Parser } from "./syntax";
-import { activeCode, type Source, wordsIn } from "./text";
+import { activeCode, gameCodeIn, type Source, wordsIn } from "./text";
 
 /** A class that holds a bigger instance of itself, as `Node<T>` may a `Node<List<T>>`, would never end. */
 export const MAX_NAME_LENGTH = 400;
@@ -70,9 +70,7 @@ export class Project {
     symbols: readonly string[],
     private readonly parser: Parser,
   ) {
-    // A copy of Newtonsoft's own source would pass for the game's classes and settings.
-    const own = sources.filter(({ text }) => !/^\s*namespace Newtonsoft\./m.test(text));
-    const inOrder = own.sort((a, b) => (a.path < b.path ? -1 : 1));
+    const inOrder = gameCodeIn(sources).sort((a, b) => (a.path < b.path ? -1 : 1));
     this.files = [...inOrder, PRELUDE].map(({ path, text }) => ({
       path,
       text: activeCode(text, symbols),
@@ -245,6 +243,9 @@ export function headingsIn(code: string): { name: string; bases: string[] }[] {
 
 const isClass = ({ declaration, name }: Resolved): boolean =>
   declaration ? declaration.kind === "class" : !/^I[A-Z]|^object$/.test(name);
+
+export const isUnityMaths = ({ declaration }: Resolved): boolean =>
+  declaration?.namespace === "UnityEngine" && declaration.kind === "struct";
 
 export function isReference(type: Resolved): boolean {
   if (type.declaration) return type.declaration.kind === "class" || type.declaration.kind === "interface";

@@ -80,6 +80,7 @@ export class RuleMaker {
     depth: number,
   ): { text?: string; length: number } | undefined {
     const name = tokens[index];
+    if (this.body.isHiddenFrom(name, scope)) return undefined;
     const member = memberFor(this.members, name);
     // A member may share its name with its enum type, as in `Rank == Rank.Gold`.
     for (let length = 1; length === 1 || tokens[index + length - 2] === "."; length += 2) {

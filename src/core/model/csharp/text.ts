@@ -5,6 +5,10 @@ export interface Source {
   readonly text: string;
 }
 
+/** Without Unity's editor scripts and any copy of Newtonsoft's source, which would pass for the game's classes and settings. */
+export const gameCodeIn = (sources: readonly Source[]): Source[] =>
+  sources.filter(({ path, text }) => !/(^|\/)Editor\//.test(path) && !/^\s*namespace Newtonsoft\./m.test(text));
+
 const STRING_OR_COMMENT = /(?:@\$?|\$@)"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|\/\/.*|\/\*[\s\S]*?\*\//g;
 
 export function withoutComments(text: string): string {
@@ -43,6 +47,12 @@ export const wordsIn = (text: string): string[] => text.match(/[\p{L}_][\p{L}\d_
 
 /** What a desktop player build defines. */
 const PLAYER_SYMBOLS = /^(true|UNITY_STANDALONE|UNITY_\d+(_\d+)?_OR_NEWER|CSHARP_7_3_OR_NEWER)$/;
+
+/** The symbols that the file's `#if` lines ask about, and that a desktop player build may or may not define. */
+export function openSymbolsIn(text: string): string[] {
+  const conditions = withoutComments(text).match(/(?<=^\uFEFF?[ \t]*#\s*(?:el)?if\b).*/gm) ?? [];
+  return conditions.flatMap(wordsIn).filter((symbol) => symbol !== "false" && !PLAYER_SYMBOLS.test(symbol));
+}
 
 function holds(condition: string, isDefined: (symbol: string) => boolean): boolean {
   let text = condition.replace(/\w+/g, (symbol) => String(Number(isDefined(symbol)))).replace(/\s/g, "");

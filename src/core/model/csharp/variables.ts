@@ -32,6 +32,8 @@ export interface Variable {
   readonly setter?: Accessor;
   /** It is a parameter of a record's own constructor. */
   readonly isPositional?: boolean;
+  /** Those that `[field: …]` puts on the field behind a property or event. */
+  readonly fieldAttributes?: Attributes;
 }
 
 export interface Method {
@@ -44,10 +46,17 @@ export const isStatic = ({ modifiers }: Variable): boolean =>
 export const isPublic = ({ modifiers }: Variable): boolean => modifiers.includes("public");
 
 function variablesIn(node: Node, scope: Scope): Variable[] {
-  const modifiers = modifiersOf(node);
+  const isEvent = node.type === "event_field_declaration";
+  // The field behind an event is private.
+  const modifiers = modifiersOf(node).filter((word) => !isEvent || word === "static");
   const own = { isPublic: modifiers.includes("public") };
-  const common = { scope, modifiers, attributes: attributesOf(node) };
-  if (node.type === "field_declaration") {
+  const common = {
+    scope,
+    modifiers,
+    attributes: attributesOf(node),
+    fieldAttributes: attributesOf(node, "field"),
+  };
+  if (node.type !== "property_declaration") {
     const declaration = childOf(node, "variable_declaration");
     const setter = modifiers.includes("const")
       ? undefined
@@ -107,8 +116,8 @@ export class Body {
       parts.flatMap(({ node, scope }) =>
         childrenOf(field(node, "body"), ...types).map((each) => ({ node: each, scope })),
       );
-    const declared = inside("field_declaration", "property_declaration").flatMap(({ node, scope }) =>
-      variablesIn(node, scope),
+    const declared = inside("field_declaration", "event_field_declaration", "property_declaration").flatMap(
+      ({ node, scope }) => variablesIn(node, scope),
     );
     const positional = parts.flatMap(({ node, scope }) =>
       node.type === "record_declaration" ? parametersOf(node).map((each) => positionalProperty(each, scope)) : [],
@@ -128,6 +137,18 @@ export class Body {
 
   variable(name: string): Variable | undefined {
     return this.variables.find((each) => each.name === name);
+  }
+
+  /** Whether a subclass of `owner` hides the member, so that the name means another one in the code of `owner`. */
+  isHiddenFrom(name: string, { type: owner }: Scope): boolean {
+    const isBelow = ({ type }: Scope): boolean =>
+      this.lineage.indexOf(type as Resolved) < this.lineage.indexOf(owner as Resolved);
+    const methods = this.methods
+      .filter(({ node }) => nameOf(node) === name)
+      .map(({ node, scope }) => ({ scope, modifiers: modifiersOf(node) }));
+    return [...this.variables.filter((each) => each.name === name), ...methods].some(
+      ({ scope, modifiers }) => isBelow(scope) && !modifiers.includes("override"),
+    );
   }
 
   method(name: string): Method | undefined {

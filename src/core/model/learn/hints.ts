@@ -1,7 +1,8 @@
 import { enumStyleIn, namingIn } from "../csharp/attributes";
-import { type CodeFile, headingsIn, type Project } from "../csharp/project";
+import type { Converter } from "../csharp/describe";
+import { headingsIn, isUnityMaths, type Project, type Resolved } from "../csharp/project";
 import { lowerFirst } from "../csharp/syntax";
-import { wordsIn } from "../csharp/text";
+import { type Source, wordsIn } from "../csharp/text";
 import { choicesFor, type Gap, type SettingName } from "../file";
 import { typeText } from "../type-name";
 
@@ -12,7 +13,6 @@ export interface Hints {
   readonly isAboutRoot: boolean;
   /** Without one, a value that only a resolver would load is one that the game loses. */
   readonly hasResolver: boolean;
-  readonly paths: readonly string[];
 }
 
 const ENUMS: [SettingName, string, Partial<Record<string, string>>?][] = [
@@ -32,7 +32,7 @@ const OWN_RESOLVER =
   /:\s*[\w.]*ContractResolver\b|ContractResolver\s*=(?!\s*new\s+[\w.]*(Default|CamelCasePropertyNames)Contract)/;
 const SERIALISES = /\bJson(Convert|Serializer)/;
 
-function hintsIn({ text }: CodeFile): [SettingName, string][] {
+function hintsIn({ text }: Source): [SettingName, string][] {
   if (!SERIALISES.test(text)) return [];
   const code = text.replace(ATTRIBUTE, "");
   const found = ENUMS.flatMap(([name, type, renames]) =>
@@ -58,14 +58,28 @@ function hintsIn({ text }: CodeFile): [SettingName, string][] {
   return found.filter(([name, value]) => choicesFor(name).includes(value));
 }
 
-export function hintsFor(project: Project, rootName: string): Hints {
-  const hinting = project.files.map((file) => ({ file, hints: hintsIn(file) })).filter(({ hints }) => hints.length);
-  const users = project.files.filter(
+/** The files that serialise the root class, those with settings that may be for it, and those of both kinds. */
+function filesAbout(files: readonly Source[], rootName: string) {
+  const hinting = files.map((file) => ({ file, hints: hintsIn(file) })).filter(({ hints }) => hints.length);
+  const users = files.filter(
     ({ text }) => SERIALISES.test(text.replace(ATTRIBUTE, "")) && wordsIn(text).includes(rootName),
   );
   const near = hinting.filter(({ file }) => users.includes(file));
-  const chosen = near.length ? near : hinting;
-  const isUsed = (file: CodeFile): boolean =>
+  return { users, near, chosen: near.length ? near : hinting };
+}
+
+/** The paths of the files that set the serializer up for the root class. */
+export function settingsPaths(files: readonly Source[], rootName: string): string[] {
+  const { users, chosen } = filesAbout(files, rootName);
+  const converting = users.filter(({ text }) =>
+    /\b(Converters|ContractResolver)\b|\bnew\s+[\w.]*Converter\b/.test(text),
+  );
+  return [...chosen.map(({ file }) => file), ...converting].map(({ path }) => path);
+}
+
+export function hintsFor(project: Project, rootName: string): Hints {
+  const { users, near, chosen } = filesAbout(project.files, rootName);
+  const isUsed = (file: Source): boolean =>
     headingsIn(file.text).some(({ name }) => users.some(({ text }) => wordsIn(text).includes(name)));
   const values = new Map<SettingName, Set<string>>();
   for (const [name, value] of chosen.flatMap(({ hints }) => hints))
@@ -74,7 +88,6 @@ export function hintsFor(project: Project, rootName: string): Hints {
     values,
     isAboutRoot: chosen.length === 1 && (near.length === 1 || users.length === 0 || isUsed(chosen[0].file)),
     hasResolver: project.files.some(({ text }) => OWN_RESOLVER.test(text)),
-    paths: chosen.map(({ file }) => file.path),
   };
 }
 
@@ -90,12 +103,19 @@ const LIBRARY_CONVERTERS: [RegExp, string[], Gap["rule"]][] = [
   [/\b(FloatFormatHandling\.(?:Symbol|DefaultValue))\b/, ["float", "double"], null],
 ];
 
+export interface OwnConverter {
+  readonly name: string;
+  readonly code: string;
+  /** Those of Unity's maths types that it takes. */
+  readonly targets: readonly string[];
+}
+
 /** The converters that the source makes an instance of, which may be for the serializer's settings. */
-export function convertersIn(project: Project): Map<string, Pick<Gap, "source" | "rule">> {
-  const converters = new Map<string, Pick<Gap, "source" | "rule">>();
+export function convertersIn(project: Project): { byType: Map<string, Converter>; forMaths: OwnConverter[] } {
+  const [byType, forMaths] = [new Map<string, Converter>(), [] as OwnConverter[]];
   for (const [pattern, types, rule] of LIBRARY_CONVERTERS) {
     const source = project.files.map(({ text }) => pattern.exec(text)?.[1]).find(Boolean);
-    if (source) for (const type of types) converters.set(type, { source, rule });
+    if (source) for (const type of types) byType.set(type, { source, rule });
   }
   for (const declaration of project.mayDeriveFrom("JsonConverter")) {
     const made = new RegExp(`\\bnew\\s+(\\w+\\.)*${declaration.name}\\b`);
@@ -107,11 +127,10 @@ export function convertersIn(project: Project): Map<string, Pick<Gap, "source" |
       ...(project.lineageOf(type).at(-1)?.args ?? []),
       ...[...tested].map(([, name]) => project.resolveText(name, { type, file })),
     ];
-    for (const target of targets) {
-      // What becomes of Unity's maths types is seen from the saves.
-      if (target.declaration?.namespace !== "UnityEngine")
-        converters.set(typeText(target), { source: declaration.name, rule: null });
-    }
+    const isMaths = (target: Resolved): boolean => isUnityMaths(target.name === "?" ? target.args[0] : target);
+    forMaths.push({ name: declaration.name, code: node.text, targets: targets.filter(isMaths).map(typeText) });
+    for (const target of targets)
+      if (!isMaths(target)) byType.set(typeText(target), { source: declaration.name, rule: null });
   }
-  return converters;
+  return { byType, forMaths };
 }

@@ -1,7 +1,7 @@
 import { isContainer, type Value } from "../../value/value";
 import type { Model } from "../model";
 import { actualShape, slotOf } from "../navigate";
-import { metadataOf, nameAt } from "../newtonsoft/metadata";
+import { metadataOf } from "../newtonsoft/metadata";
 import type { PlainShape, Shape } from "../shape";
 
 /** Enough of a long list or dictionary to see what kinds of things it holds. */
@@ -11,21 +11,16 @@ const SAMPLE = 500;
 export interface Marks {
   readonly typeNames: Set<string>;
   hasIds: boolean;
-  hasMathsProperties: boolean;
 }
 
 export function marksIn(roots: readonly Value[]): Marks {
-  const marks: Marks = { typeNames: new Set(), hasIds: false, hasMathsProperties: false };
+  const marks: Marks = { typeNames: new Set(), hasIds: false };
   const visit = (value: Value): void => {
     if (!isContainer(value)) return;
     const { $type, $id } = metadataOf(value);
     if ($type !== undefined) marks.typeNames.add($type);
     marks.hasIds ||= $id !== undefined;
-    for (let index = 0; index < Math.min(SAMPLE, value.entries.length); index++) {
-      marks.hasMathsProperties ||=
-        value.kind === "dict" && /^(sqrMagnitude|eulerAngles|maxColorComponent)$/.test(nameAt(value, index));
-      visit(value.entries.at(index).value);
-    }
+    for (let index = 0; index < Math.min(SAMPLE, value.entries.length); index++) visit(value.entries.at(index).value);
   };
   roots.forEach(visit);
   return marks;

@@ -134,7 +134,7 @@ export class Intact {
     const item = this.orNull(shape.item);
     if (shape.kind === "list") {
       const isComparable = shape.item.kind === "enum" || shape.item.name === "string" || isIntegerName(shape.item.name);
-      if (shape.rectangular || (shape.unique && !isComparable)) return never;
+      if (shape.rectangular || shape.length || (shape.unique && !isComparable)) return never;
       return (bytes, at) => this.sequence(bytes, at, shape.unique ? item : undefined, shape.unique ? undefined : item);
     }
     const { name } = shape.key;

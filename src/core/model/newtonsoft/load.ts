@@ -58,7 +58,7 @@ export class Loader implements Loading {
         return readScalar(shape, this.contentOf(value, content, place), this.run, place);
       }
       case "opaque":
-        if (shape.gap) this.run.meet(shape.gap, place);
+        if (shape.gap && !(value.kind === "null" && declared.kind === "nullable")) this.run.meet(shape.gap, place);
         return value;
       case "token":
         return this.loadToken(shape, value, place, typeNames);
@@ -66,6 +66,11 @@ export class Loader implements Loading {
     }
     if (value.kind === "null" || (value.kind === "text" && value.text === "")) return NULL_VALUE;
     if (!isContainer(value)) return this.misfit(shape, value, place);
+    if (shape.kind === "list" && shape.length && shape.length !== value.entries.length)
+      this.run.doubt(
+        place,
+        `The game writes a ${shape.name} as ${shape.length} numbers, and may not read another count.`,
+      );
     if (shape.kind === "tagged") return this.loadTagged(shape, value, place);
     const mayStay = !existing && !isAlwaysTyped(shape, typeNames);
     if (mayStay && this.intact.holds(shape, value)) return value;

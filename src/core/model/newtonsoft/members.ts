@@ -44,7 +44,7 @@ export function populate(
     }
   }
   for (const member of shape.members) finishMember(loader, instance, member, seen[member.index], isConstructed);
-  for (const gap of shape.gaps) if (gap.kind === "code") run.meet(gap, place, instance);
+  for (const gap of shape.gaps) if (gap.kind !== "constructor") run.meet(gap, place, instance);
 }
 
 function readMember(

@@ -29,6 +29,9 @@ const GAP_WORDS: Record<Gap["kind"], string> = {
   constructor: "has no constructor that Newtonsoft can call, so it loads only if the game makes the object itself",
   converter: "has a custom converter",
   type: "is not in the source",
+  unseen: "is in no save that the model was learned from, and may be written with or without a converter",
+  order: "is a partial class, and no save that the model was learned from shows where these members go",
+  symbol: "is declared otherwise if a symbol for #if is defined",
 };
 
 /** One load and save: what it runs on, and what it finds on the way. */
@@ -58,7 +61,12 @@ export class Run {
   /** `owner` is the object whose members the gap involves. */
   meet(gap: Gap, place: Place, owner?: { shape: ClassShape; place: Place }): void {
     if (gap.rule !== null) return;
-    const outcome = gap.kind === "constructor" ? "" : ", so the stored value is assumed";
+    const outcome =
+      gap.kind === "symbol"
+        ? `: ${gap.source}`
+        : /^(constructor|unseen|order)$/.test(gap.kind)
+          ? ""
+          : ", so the stored value is assumed";
     const message = `${gap.at} ${GAP_WORDS[gap.kind]}${outcome}. Its rule can be filled in under "unmodelled" in the model file.`;
     const involved =
       owner && gap.involves?.map((name) => owner.place.named(declaredMember(owner.shape, name)?.name ?? name));
