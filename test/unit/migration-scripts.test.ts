@@ -125,6 +125,17 @@ test.each([
     'body.t = body.s.filter((name) => name !== "a"); body.s.push("c")',
     '{"s": {"$Array[StringName]": ["a", "b", "c"]}, "t": {"$Array[StringName]": ["b"]}}',
   ],
+  [
+    '{"t": [1.0, 7.0]}',
+    "body.t = body.t.map((time) => ({ time, tries: 1 }))",
+    '{"t": [{"time": 1.0, "tries": 1}, {"time": 7.0, "tries": 1}]}',
+  ],
+  [
+    '{"m": {"a": 3.0}}',
+    "body.b = Object.values(body.m).map((time) => ({ time })); delete body.m",
+    '{"b": [{"time": 3.0}]}',
+  ],
+  ['{"w": 1.0}', "body.weight = body.w; delete body.w; body.tier = 1", '{"weight": 1.0, "tier": 1}'],
   ['{"s": {"$Array[int]": [1]}}', "body.s = body.s.map((n) => ({ n }))", '{"s": [{"n": 1}]}'],
   [
     '{"bag": [{"id": {"$StringName": "a"}, "n": 1.0}, {"id": {"$StringName": "b"}, "n": 2.0}]}',
@@ -232,4 +243,9 @@ test.each([
   ['{"a": 1}', "body.b = NaN", '"b": {"$float": "nan"}'],
 ])("on %s, %s gives %s", async (before, code, after) => {
   expect((await onBody(before, code)).body).toContain(after);
+});
+
+test("a whole number that may have come from a list of floats is pointed out", async () => {
+  const { notes } = await onBody('{"t": [7.0]}', "body.b = []; for (const time of body.t) body.b.push({ time })");
+  expect(notes).toEqual([expect.stringMatching(/^\/body\/b\/0\/time 7 is stored as an int/)]);
 });

@@ -32,6 +32,9 @@ export type Made =
   | { origins: number[]; members: [string, Made][]; isCopy: boolean }
   | { failure: string };
 
+export type MadeList = Extract<Made, { items: Made[] }>;
+export type MadeDict = Extract<Made, { members: unknown }>;
+
 export interface Answer {
   made: Made;
   /** The scalars that the script asked for by name and did not assign at once, in order, as `Read`s laid end to end. */
@@ -163,6 +166,10 @@ const __run = (() => {
     states.set(proxy, state);
     return proxy;
   }
+
+  // The built-in ones describe each key before they read it, and so would pass for spreading.
+  Object.entries = (object) => Object.keys(object).map((name) => ((describedState = undefined), [name, object[name]]));
+  Object.values = (object) => Object.entries(object).map(([, value]) => value);
 
   structuredClone = (value) => {
     if (isScalar(value)) return value;

@@ -57,7 +57,7 @@ export function namesOf(container: Container): Map<string, number> {
   return names;
 }
 
-const MAX_ROWS = 64;
+const [MAX_ROWS, MAX_LISTED] = [64, 10_000];
 /** Such a container is read again from its parent, since keeping a million would fill the memory. */
 const isSmall = ({ origin }: Value): boolean => !!origin && origin.end - origin.start < WORTH_KEEPING;
 const hasMembers = (value: Value): value is Container => value.kind === "dict" || !!value.type.fields;
@@ -70,6 +70,8 @@ export class Lent {
   /** For each name that is a number, whether every key that the script was shown under it is an int. */
   readonly isIntKey = new Map<string, boolean>();
   hasLentNaN = false;
+  /** The first whole floats in lists. A list is a plain array, so which of its items the script read is not known. */
+  readonly listedFloats = new Set<Scalar>();
 
   at(which: number | Read): Held {
     if (typeof which !== "number") return this.child(which);
@@ -86,6 +88,8 @@ export class Lent {
   send(held: Held, item?: { parent: number; index: number }, level = 0): Sent {
     const { value } = held;
     const scalar = this.scalar(value);
+    if (item && value.kind === "float" && Number.isInteger(scalar) && this.listedFloats.size < MAX_LISTED)
+      this.listedFloats.add(value.value);
     if (scalar !== undefined) return scalar;
     const number = this.held.push(item && isSmall(value) ? item : held) - 1;
     this.hasSentMembers.push(!hasMembers(value));

@@ -10,9 +10,9 @@ import { keyIdentity, keyIndex, shadowedBy } from "../../value/keys";
 import { shortestFloat } from "../../value/number";
 import { ARRAY, accepts, DICTIONARY, FLOAT, INT, type Type } from "../../value/type";
 import { type Container, type Entry, isContainer, type Value, withEntries } from "../../value/value";
-import type { Made, Scalar } from "./guest";
+import type { Made, MadeDict, MadeList, Scalar } from "./guest";
 import { type Held, identityOf, type Lent, namesOf, scalarOf } from "./lent";
-import { isScalar, type Tracing } from "./tracing";
+import { isScalar, type Tracing, withMappedItems } from "./tracing";
 
 /** What is known about the place that a value is going to. */
 interface Target {
@@ -22,9 +22,6 @@ interface Target {
   /** Its counterpart in another item of the same list. */
   like?: Value;
 }
-
-type MadeList = Extract<Made, { items: Made[] }>;
-type MadeDict = Extract<Made, { members: unknown }>;
 
 const ARRAY_INDEX = /^(0|[1-9]\d*)$/;
 const hasNames = (value?: Value): value is Container => value?.kind === "dict" || !!value?.type.fields;
@@ -123,7 +120,7 @@ export class Rebuilder {
         site.refuse(`${as.name} has ${as.fields.length} components`, `Give ${as.fields.join(", ")}`);
       const sibling = (model ?? like) && typicalValue(((model ?? like) as Container).entries);
       const counterpart = counterparts(made.items, model);
-      const entries = made.items.map((item, index): Entry => {
+      const entries = (isList(origin) ? withMappedItems(made, origin) : made.items).map((item, index): Entry => {
         const old = counterpart(item, index);
         const place = { parent: as, old: old?.value, like: sibling };
         return { value: this.value(item, place, site.named(as.fields?.[index] ?? String(index))), slot: old?.slot };
@@ -152,7 +149,7 @@ export class Rebuilder {
     const keyModel = model ?? (like?.kind === "dict" ? like : undefined);
     const hasIntKey = made.members.some(([name]) => this.lent.isIntKey.get(name));
     const keyType = keyModel?.entries.length ? typicalKeyType(keyModel.entries) : hasIntKey ? INT : undefined;
-    const renamed = departed(model, names);
+    const renamed = departed(model, names, made);
     const entries = inStoredOrder(made, model).flatMap(([name, child]): Entry[] => {
       const childSite = site.named(segmentFor(name));
       const source = sources.find((each) => namesOf(each).has(name));
@@ -236,11 +233,16 @@ function entryNamed(container: Container, name: string): Entry | undefined {
   return index === undefined ? undefined : container.entries.at(index);
 }
 
-/** The scalars of `model` whose keys are gone, last first. */
-function departed(model: Container | undefined, names: Set<string>): Map<string, Value[]> {
+/** The scalars of `model` whose keys are gone, and that no member of `made` was assigned from. Last first. */
+function departed(model: Container | undefined, names: Set<string>, made: MadeDict): Map<string, Value[]> {
+  const assigned = new Set(
+    made.members.map(
+      ([, child]) => !isScalar(child) && "from" in child && child.from[0] === made.origins[0] && child.from[1],
+    ),
+  );
   const values = new Map<string, Value[]>();
   for (const [name, index] of model ? [...namesOf(model)].reverse() : []) {
-    if (names.has(name)) continue;
+    if (names.has(name) || assigned.has(name)) continue;
     const { value } = (model as Container).entries.at(index);
     const identity = identityOf(scalarOf(value));
     if (!values.get(identity)?.push(value)) values.set(identity, [value]);

@@ -1,5 +1,6 @@
 import type { EditSite } from "../../readable/place";
-import type { Answer, Made, Read, Scalar } from "./guest";
+import type { Container } from "../../value/value";
+import type { Answer, Made, MadeDict, MadeList, Read, Scalar } from "./guest";
 import { type Held, identityOf, type Lent, scalarOf } from "./lent";
 
 /**
@@ -44,6 +45,10 @@ export class Tracing {
     const order = this.uses.get(identity) ?? 0;
     this.uses.set(identity, order + 1);
     const likely = all[Math.min(order, all.length - 1)];
+    if (!likely && !this.literals.has(identity) && this.lent.listedFloats.has(scalar))
+      site.note(
+        `${identity} is stored as an int, though a list that the script read has it as a float. Use float() or typed().`,
+      );
     // The 0 of `silver: 0` is the script's own, whatever else in the save happens to be 0.0.
     if (!likely || (this.literals.has(identity) && !isGone(likely))) return undefined;
     if (this.agree(identity, all) || this.totals.get(identity) === all.length) return likely;
@@ -63,3 +68,25 @@ export class Tracing {
 
 export const isScalar = (made: Made): made is Scalar =>
   made === null || typeof made !== "object" || "int" in made || "float" in made;
+
+/** After `times.map((time) => ({ time }))`: a member that in every item equals the item of `origin` was assigned from it. */
+export function withMappedItems({ items, origins }: MadeList, { entries }: Container): Made[] {
+  const isDict = (made: Made): made is MadeDict => !isScalar(made) && "members" in made;
+  if (items.length !== entries.length || !items.length || !items.every(isDict)) return items;
+  const holdsItem = (name: string, { members }: MadeDict, index: number): boolean =>
+    members.some(
+      ([each, made]) =>
+        each === name && isScalar(made) && identityOf(made) === identityOf(scalarOf(entries.valueAt(index))),
+    );
+  const names = items[0].members
+    .map(([name]) => name)
+    .filter((name) => items.every((item, index) => holdsItem(name, item, index)));
+  if (!names.length) return items;
+  return items.map((item, index) => ({
+    ...item,
+    members: item.members.map(([name, made]) => [
+      name,
+      names.includes(name) ? { assigned: made as Scalar, from: [origins[0], String(index)] } : made,
+    ]),
+  }));
+}
