@@ -9,6 +9,7 @@ import { type Lesson, learnFrom } from "../core/save/learn";
 import { examine, openSave } from "../core/save/open";
 import type { OpenOptions, Save } from "../core/save/save";
 import { unmetExpectations } from "../core/save/verdict";
+import { JsonDocument } from "../core/syntax/json/document";
 import { loadProfile, optionsFor } from "./profiles";
 import { projectFiles } from "./project-files";
 import { projectKeyFor } from "./project-keys";
@@ -120,20 +121,30 @@ async function modelOf(
 }
 
 async function kindsOf(files: readonly string[], profile: Profile | undefined, key?: string): Promise<Kind[]> {
-  const kinds: Kind[] = [];
+  const opened: { file: string; save: Save; entry?: ProfileEntry; pattern: string }[] = [];
   for (const file of files) {
     const options = optionsFor(file, profile, key);
     const save = await openGoodSave(file, options);
-    const [{ entry }, pattern] = [options, patternFor(file, save)];
-    const kind = kinds.find((each) => (entry ? each.entry === entry : !each.entry && each.pattern === pattern));
-    if (kind)
-      [kind.files, kind.saves] = [
-        [...kind.files, file],
-        [...kind.saves, save],
-      ];
-    else kinds.push({ pattern, entry, files: [file], saves: [save] });
+    opened.push({ file, save, entry: options.entry, pattern: patternFor(file, save) });
   }
-  return kinds;
+  const named = opened.map((own) => {
+    const isShared = opened.some(({ pattern, save }) => pattern === own.pattern && !areAlike(save, own.save));
+    return isShared ? { ...own, pattern: globFor(basename(own.file), true) } : own;
+  });
+  return [...Map.groupBy(named, ({ entry, pattern }) => entry ?? pattern).values()].map((group) => ({
+    pattern: group[0].pattern,
+    entry: group[0].entry,
+    files: group.map(({ file }) => file),
+    saves: group.map(({ save }) => save),
+  }));
+}
+
+/** Whether one entry can read both. One JSON save may lack the signs of its dialect that another has. */
+function areAlike(...saves: [Save, Save]): boolean {
+  const [a, b] = saves.map(({ format: { layers = [], syntax }, document }) =>
+    [...layers.map(({ type }) => type), document.parsed instanceof JsonDocument ? "json" : syntax].join(),
+  );
+  return a === b;
 }
 
 /** The game wrote it, so a built-in profile that was only guessed and does not fit it is the wrong one. */

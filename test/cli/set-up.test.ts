@@ -25,6 +25,22 @@ describe("init", () => {
     expect(folder.run("init", "good/slot_1.dat").stdout).toMatch(/already/);
   });
 
+  test("gives saves of different formats their own entries, though their names differ only in a number", () => {
+    const folder = project({ "m1.sav": TEXT, "m2.sav": wrapped(["gzip"], TEXT), "m3.sav": "[player]\n\ngold=5\n" });
+    expect(folder.run("init", "m1.sav", "m2.sav", "m3.sav").status).toBe(0);
+    expect(folder.run("check", "m1.sav", "m2.sav", "m3.sav").status).toBe(0);
+  });
+
+  test("takes a C# game whose members are sorted by chance for a C# game", () => {
+    const text = (checksum) => `{"checksum":"${checksum}","gold":0,"name":"a","t":0.0,"u":0.0}`;
+    const source =
+      "using Newtonsoft.Json; class S { public string checksum; public int gold; public string name; public float t, u; }";
+    const folder = project({ "save.json": text(sha256(text(""))), "src/S.cs": source });
+    expect(folder.run("init", "save.json", "--source", "src").status).toBe(0);
+    expect(folder.run("set", "save.json", "/u", "3725.4167").status).toBe(0);
+    expect(folder.read("savewright.json").toString()).toContain('"hashed"');
+  });
+
   test("adds to a profile and keeps its comments, mark and line ends", () => {
     const lines = [
       "\ufeff{",

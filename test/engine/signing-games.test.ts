@@ -1,22 +1,13 @@
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { optionsFor } from "../../src/disk/profiles";
 import { storeSave } from "../../src/disk/replace";
-import { jsonLines } from "../support/cli";
-import { REFERENCE, ROOT } from "../support/corpus";
+import { godotScript } from "../support/referees";
 import { get, open, patch } from "../support/saves";
 import { makeFolder, scratch } from "../support/scratch";
 
 const KEY = "marsh-lantern-01";
-const engine =
-  process.env.GODOT ?? execFileSync(join(REFERENCE, "tools", "install-godot4"), { encoding: "utf8" }).trim();
-const script = join(ROOT, "test", "engine", "signing-games.gd");
-const games = (...args) =>
-  jsonLines(
-    execFileSync(engine, ["--headless", "--no-header", "--script", script, "--", ...args], { encoding: "utf8" }),
-  );
+const games = godotScript("signing-games.gd");
 
 const written = makeFolder();
 beforeAll(() => games("write", written.root));

@@ -357,3 +357,26 @@ test("a double-precision vector can be replaced whole", async () => {
   const save = await openIn("godot-bytes", words(28, 1, 0x10005, float64(1, 2)));
   expect(set(save, "/0", '{"$Vector2": [0.1, 2]}').bytes).toEqual(words(28, 1, 0x10005, float64(0.1, 2)));
 });
+
+const RESOURCE_FILE = `[gd_resource type="Resource" format=3]
+
+[ext_resource type="Script" path="res://item.gd" id="1"]
+
+[sub_resource type="Resource" id="a"]
+script = ExtResource("1")
+
+[resource]
+items = Array[ExtResource("1")]([SubResource("a")])
+weapon = SubResource("a")
+`;
+
+test("a reference can be emptied, and a list of them says what it takes", async () => {
+  const save = await open(RESOURCE_FILE);
+  expect(set(save, "/resource/weapon", "null").text).toContain("weapon = null");
+  expect(() => add(save, "/resource/items/-", "5")).toThrow(/Write \{"\$SubResource"/);
+});
+
+test("an object in binary data cannot be named by its script", async () => {
+  const save = await open(Buffer.from("0c000000 1c000000 01000000 00000000".replaceAll(" ", ""), "hex"));
+  expect(() => add(save, "/-", '{"$Object[res://item.gd]": {}}')).toThrow(/named by its engine class/);
+});

@@ -1,5 +1,6 @@
+import { storedPosition } from "../syntax/godot/variants";
 import { bytesOf } from "../value/bytes";
-import { ARRAY, BYTES, DICTIONARY } from "../value/type";
+import { ARRAY, BYTES, DICTIONARY, INT32, NODE_PATH } from "../value/type";
 import type { Container, FloatValue, IntValue, Value } from "../value/value";
 
 export function godotStringHash(text: string): number {
@@ -44,14 +45,42 @@ function intHash(value: bigint): number {
   return Number(BigInt.asUintN(32, state ^ (state >> 22n)));
 }
 
-function floatHash(value: number): number {
-  const [low, high] = new Int32Array(Float64Array.of(value === 0 ? 0 : value).buffer);
-  return mixed(mixed(SEED, low), high);
+/** Zero has one sign here, and NaN one pattern. */
+function withFloat(state: number, value: number, isSingle = false): number {
+  const words = new Int32Array(
+    (isSingle ? Float32Array : Float64Array).of(Number.isNaN(value) ? Number.NaN : value + 0).buffer,
+  );
+  return words.reduce(mixed, state);
+}
+
+/** Mixes in the components of a maths type, or the items of a packed array. */
+function withParts(start: number, { type, entries }: Container): number {
+  let state = start;
+  for (let index = 0; index < entries.length; index++) {
+    const value = entries.valueAt(storedPosition(type, index));
+    if (value.kind === "list") state = withParts(state, value);
+    else if (value.kind === "float") state = withFloat(state, value.value, type.item?.float32);
+    else if (value.kind === "int") state = mixed(state, Number(value.text));
+    else if (value.kind === "text") state = mixed(state, godotStringHash(value.text));
+  }
+  return state;
+}
+
+function packedHash(packed: Container): number {
+  const { type, entries } = packed;
+  if (type === BYTES) return godotBytesHash(bytesOf(packed));
+  if (type.item?.kind === "int") {
+    const items = Array.from(entries, ({ value }) => BigInt((value as IntValue).text));
+    const array = type.item === INT32 ? Int32Array.from(items, Number) : BigInt64Array.from(items);
+    return godotBytesHash(Buffer.from(array.buffer));
+  }
+  if (entries.length) return finished(withParts(SEED, packed));
+  return type.item?.kind === "float" ? withFloat(SEED, 0, type.item.float32) : SEED;
 }
 
 /**
  * Godot 4's `hash()` of a value. `loaded` gives the int or float that the game has for a number.
- * Undefined if it holds an engine type other than strings, bytes, arrays and dictionaries.
+ * Undefined if it holds an object or a NodePath, whose hashes differ between runs or between versions.
  */
 export function godotValueHash(
   value: Value,
@@ -59,12 +88,13 @@ export function godotValueHash(
 ): number | undefined {
   if (value.kind === "null") return 0;
   if (value.kind === "bool") return Number(value.value);
-  if (value.kind === "text") return value.type.name === "NodePath" ? undefined : godotStringHash(value.text);
+  if (value.kind === "text") return value.type === NODE_PATH ? undefined : godotStringHash(value.text);
   if (value.kind === "int" || value.kind === "float") {
     const number = loaded(value);
-    return typeof number === "bigint" ? intHash(number) : floatHash(number);
+    return typeof number === "bigint" ? intHash(number) : withFloat(SEED, number);
   }
-  if (value.type === BYTES) return godotBytesHash(bytesOf(value as Container));
+  if (value.type.packed) return packedHash(value as Container);
+  if (value.type.fields) return finished(withParts(SEED, value as Container));
   const id = { [DICTIONARY.name]: DICTIONARY_ID, [ARRAY.name]: ARRAY_ID }[value.type.base];
   if (value.kind === "opaque" || !id) return undefined;
   let state = mixed(SEED, id);

@@ -87,14 +87,20 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
   const hasShape = isRaw ? RAW_SIZES.includes(text.length) : DIGEST_TEXT.test(text);
   const isPlain = PLAIN_NAME.test(name) && (hasShape || /^-?\w*\d\w*$/.test(text)) && text !== "0";
   const isNamed = isPlain || (hasShape && DIGEST_NAME.test(name));
+  const isLoneRecord =
+    !key && isEnvelope && (isRaw ? hasShape && text.length > 4 : value.kind === "int" && mayBeHash(Number(text)));
   const isObvious =
-    level === 1 && (HASH_LENGTH.test(text) || (isEnvelope && !OTHER_NAME.test(name) && /^[\da-f]{32}$/i.test(text)));
+    level === 1 &&
+    (isLoneRecord || HASH_LENGTH.test(text) || (isEnvelope && !OTHER_NAME.test(name) && /^[\da-f]{32}$/i.test(text)));
   const isWorthTrying =
     hasShape && level <= MAX_LEVELS && !OTHER_NAME.test(name) && (isEnvelope || !/^-?\d{1,20}$/.test(text));
   if (!isNamed && !isWorthTrying) return undefined;
   const suspect = (isNamed && level <= MAX_LEVELS) || isObvious ? place.path : undefined;
   return { at: place.path, text, isRaw, suspect, isPlain: isPlain && !!suspect } satisfies Lookalike;
 }
+
+/** Thirty-two bits that are no modest count. */
+const mayBeHash = (number: number): boolean => number > 2 ** 24 && number < 2 ** 32;
 
 function inFrames({ wrappers }: Document): Lookalike[] {
   const first = wrappers.findIndex(({ frame }) => frame);

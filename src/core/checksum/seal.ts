@@ -8,7 +8,7 @@ import { type Coverage, coveragesFor } from "./coverage";
 import { hashOf, recipeTitle, spell } from "./digest";
 import { effortFor, findRecipe, rivalsOf } from "./finder";
 import { lookalikesOf } from "./lookalike";
-import type { Recipe } from "./recipe";
+import { isReserialised, partsOf, type Recipe } from "./recipe";
 import { scriptedDigest } from "./script";
 import type { Sidecar, Signed, Slot, Surroundings } from "./slot";
 import { slotFor } from "./slots";
@@ -82,6 +82,13 @@ export function verify(recipe: Recipe | null | undefined, evidence: Evidence): S
     const gameDisagrees = gameTexts.length > 0 && coverage !== gameTexts[0];
     return { ...sealed("match", `The ${title} ${where} verifies ${coverage.label}.`, coverage), gameDisagrees };
   }
+  const hashesValues = partsOf(recipe).some((part) => isReserialised(part) && part.serialiser === "godot-value");
+  if (hashesValues && !coveragesFor(recipe, slot.subject)[0]?.bytesOf(slot.subject))
+    return {
+      state: "unknown",
+      cause: "What the hash covers is missing, or holds an object or a NodePath, whose hash is not fixed.",
+      path,
+    };
   const cause = recipe.secret
     ? "The save was changed after it was signed, or this is the wrong key."
     : "The save was changed after it was signed.";

@@ -8,7 +8,7 @@ import { looksLikeText } from "./looks";
 import { zstdEnd } from "./zstd";
 
 /** The longest header or trailer that is found without a profile. */
-const MAX_END = 200;
+export const MAX_END = 200;
 export const DIGEST_SIZES = [32, 4, 16, 20, 64];
 const DIGEST = String.raw`([\da-fA-F]{8,128}|-?\d{6,10}|[\w+/-]{22}==|[\w+/-]{27}=|[\w+/-]{43}=|[\w+/-]{86}==)`;
 export const HOLDS_DIGEST = new RegExp(DIGEST);
@@ -55,7 +55,7 @@ function isChecksumOf(body: Buffer, end: Buffer): boolean {
 const statesLength = (end: Buffer, body: Buffer): boolean =>
   Number(/^[\s|#:;,]*(?:(?:size|len|length|bytes)[ :=]+)?(\d+)[\s;]*$/i.exec(end.toString())?.[1]) === body.length;
 
-type Cut = [start: number, end: number];
+export type Cut = [start: number, end: number];
 
 /** The cuts that a length field among the first bytes points to. */
 function* cutsByLength(bytes: Buffer): Generator<Cut> {
@@ -88,7 +88,8 @@ function* endsFrom(bytes: Buffer, start: number): Generator<number> {
   for (const size of DIGEST_SIZES) if (size === 4 || !isText(bytes.subarray(-size))) yield bytes.length - size;
 }
 
-function* allCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean): Generator<Cut> {
+function* allCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean, whole?: Cut): Generator<Cut> {
+  if (whole && bytes.length - whole[1] <= MAX_END) yield whole;
   yield* cutsByLength(bytes);
   const signatureLength = /^[A-Za-z\d_]{0,16}/.exec(bytes.toString("latin1", 0, 16))?.[0].length ?? 0;
   for (let start = 0; start < Math.min(MAX_END, bytes.length); start++) {
@@ -106,10 +107,11 @@ function* allCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean): Genera
 
 const MAX_CUTS = 48;
 
-/** The ways of cutting a header and trailer off that are worth trying, the likeliest first. */
-export function* frameCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean): Generator<Framed> {
+/** The ways of cutting a header and trailer off that are worth trying, the likeliest first. Each leaves `whole` in the body. */
+export function* frameCuts(bytes: Buffer, startsBody: (bytes: Buffer) => boolean, whole?: Cut): Generator<Framed> {
   const seen = new Set<string>();
-  for (const [start, end] of allCuts(bytes, startsBody)) {
+  for (const [start, end] of allCuts(bytes, startsBody, whole)) {
+    if (whole && (start > whole[0] || end < whole[1])) continue;
     const [header, body, trailer] = [bytes.subarray(0, start), bytes.subarray(start, end), bytes.subarray(end)];
     const isNew = end > start && body.length < bytes.length && !seen.has(`${start} ${end}`);
     const isBinary = !looksLikeText(bytes.subarray(0, Math.min(end, MAX_END)));

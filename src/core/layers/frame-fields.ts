@@ -125,6 +125,9 @@ function lengthAt(cut: Framed, side: Side, start: number, form: LengthFormName, 
   if (form === "varint" && after && !DIGEST_SIZES.includes(after)) return undefined;
   // After a lone byte that is no letter, it is more likely the second half of something else.
   if (form === "varint" && start === 1 && header[0] >= 0x80) return undefined;
+  // With as many bytes after it as it says, it is more likely the length of another record that the frame holds.
+  if (form !== "decimal" && read.value <= cut[side].length - end && !DIGEST_SIZES.includes(cut[side].length - end))
+    return undefined;
   const placed = (rest: Omit<LengthField, "length">) => ({ field: { length: form, ...rest }, start, end });
   const plus = read.value - body.length;
   if (plus === 0) return placed({});

@@ -2,7 +2,7 @@ import { type Content, readContent } from "../document/content";
 import { diagnose } from "../document/diagnose";
 import { LAYERS, type LayerSpec, unwrap } from "../layers";
 import { unwrapMarkedText } from "../layers/byte-order-mark";
-import { frameCuts, hasDigestLine, mayHoldDigest } from "../layers/frame-cuts";
+import { type Cut, frameCuts, hasDigestLine, MAX_END, mayHoldDigest } from "../layers/frame-cuts";
 import { describeFrame } from "../layers/frame-fields";
 import { blamingKey, type Layer, type LayerContext } from "../layers/layer";
 import { looksLikeText, looksPlain, startsAsNoise } from "../layers/looks";
@@ -48,6 +48,14 @@ const startsBody = (bytes: Buffer): boolean =>
   LAYERS.some((layer) => layer.claims?.(bytes)) ||
   /^(\{\s*"|\[\s*[[{])/.test(bytes.toString("latin1", 0, 16)) ||
   SYNTAX_NAMES.some((name) => !SYNTAXES[name].marks && resembles(name, bytes));
+
+function recordsIn(bytes: Buffer): Cut | undefined {
+  for (const name of SYNTAX_NAMES) {
+    const run = (SYNTAXES[name] as Syntax).recordsIn?.(bytes, MAX_END);
+    if (run) return run;
+  }
+  return undefined;
+}
 
 /** Whether bytes that start so may be rightly decrypted. Random bytes nearly never pass. */
 function isPlausible(start: Buffer): boolean {
@@ -147,7 +155,7 @@ class Search {
   /** `whole` is what the bytes gave uncut. If that was a save or is still to be tried, only a digest explains them better. */
   private framed(bytes: Buffer, step: Step, whole?: Peeled): Peeled | undefined {
     let failure: Peeled | undefined;
-    for (const cut of frameCuts(bytes, startsBody)) {
+    for (const cut of frameCuts(bytes, startsBody, recordsIn(bytes))) {
       if ((!whole || holdsValues(whole)) && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
       // What starts as a save and is cut short may still hold a scrap that reads as one.
       if (whole?.error instanceof Damage && cut.header.length > 0 && !isWholeBody(cut.body, bytes)) continue;

@@ -14,6 +14,7 @@ import {
   FLOAT,
   INVALID,
   NODE_PATH,
+  NULL,
   STRING,
   STRING_NAME,
   type Type,
@@ -85,8 +86,15 @@ export function fromJson(json: Json, target: Target, site: EditSite): Value {
     return build(tag.content, slot?.name === tag.type.name ? slot : tag.type, target, site);
   }
   if (slot?.className && json !== null) {
-    site.refuse(`${aType(parent as Type)} holds objects or null`, `Write {"$Object[${slot.className}]": {…}}`);
+    const tagName = /^\w+$/.test(slot.className) ? `Object[${slot.className}]` : (old ?? like)?.type.name;
+    const remedy =
+      tagName && tagName !== "null"
+        ? `Write {"$${tagName}": …}`
+        : "Write one with its tag, as the save has objects elsewhere";
+    site.refuse(`${aType(parent as Type)} holds objects or null`, remedy);
   }
+  // Whatever holds an object may be empty.
+  if (json === null && (old?.type.reference || old?.type.className)) return build(json, NULL, target, site);
   if (slot && !slot.className) {
     const keepsOwnType = old && !retype && isContainer(old) && accepts(slot, old.type) && !slot.item;
     return build(json, keepsOwnType ? old.type : slot, target, site);

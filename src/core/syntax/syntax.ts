@@ -51,6 +51,8 @@ export interface Syntax {
   readonly loadsObjects?: boolean;
   /** A quick look at the start, to say whether the bytes are meant to be in this syntax, even if they are damaged. */
   resembles?(bytes: Buffer): boolean;
+  /** Where several of its records lie in a row, if they start before `limit`. No header or trailer may take one of them. */
+  recordsIn?(bytes: Buffer, limit: number): [start: number, end: number] | undefined;
   /** Throws a SaveError that says where and why, if the bytes cannot be read. */
   parse(bytes: Buffer): Parsed;
   /** For bytes that were cut short, those that keep the most first. `like` is an older copy. Left out, brackets are closed. */

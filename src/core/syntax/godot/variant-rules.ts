@@ -3,7 +3,7 @@ import type { Rules, Site } from "../../value/rules";
 import { accepts, aType, classIn, INT64, RESOURCE, type Type } from "../../value/type";
 import { type FloatValue, nullValue, type OpaqueValue, opaqueValue, type Value } from "../../value/value";
 import { admitGodotText } from "./scalars";
-import { ANY_OBJECT, type GodotVersion, VARIANT_TYPES } from "./variants";
+import { ANY_OBJECT, type GodotVersion, isScriptPath, VARIANT_TYPES } from "./variants";
 
 /** What one of the engine's own serialisations makes of the values that it treats in its own way. */
 export interface Holder {
@@ -44,6 +44,10 @@ export function variantRules(holder: Holder): Rules {
     }
     if (parent && !accepts(parent.item, type)) {
       site.refuse(`Godot loads ${aType(parent)} empty if it holds ${aType(type)}`, `Use ${aType(parent.item as Type)}`);
+    }
+    if (type.base === "Object" && isScriptPath(type.className ?? "")) {
+      const example = `{"$Object[Resource]": {"script": ${JSON.stringify(type.className)}, …}}`;
+      site.refuse("an object is named by its engine class, and not by its script", `Write one like ${example}`);
     }
     if (classIn(type)) site.note(holder.objectNote);
     if (value.kind === "text") return admitGodotText(value, site);

@@ -102,6 +102,17 @@ export class Frames {
   }
 }
 
+/** The first place, before `limit`, at which two or more records lie in a row, and where they end. */
+export function runOfRecords(bytes: Buffer, version: GodotVersion, limit: number): [number, number] | undefined {
+  for (let start = 0; start < limit; start++) {
+    const frames = isRecord(bytes, start) && attempt(() => new Frames(bytes.subarray(start), version, true));
+    if (!frames || frames instanceof SaveError || frames.unexplained > bytes.length - start - frames.tail) continue;
+    if (frames.starts.length > 1) return [start, start + frames.tail];
+    start += frames.tail - 1;
+  }
+  return undefined;
+}
+
 /** One way of framing values, read by each version's type ids. */
 export class Framing {
   readonly scan: Record<GodotVersion, (bytes: Buffer) => Frames>;

@@ -10,7 +10,7 @@ import { variantRules } from "../variant-rules";
 import type { GodotVersion } from "../variants";
 import { ByteWriter } from "./byte-writer";
 import { binaryClosings } from "./closings";
-import { type Frames, Framing } from "./frames";
+import { type Frames, Framing, runOfRecords } from "./frames";
 import { readBinary } from "./read";
 import { VariantWriter } from "./write";
 
@@ -138,6 +138,7 @@ function binarySyntax(version: GodotVersion, framing: Framing): Syntax {
     reader: engine,
     resembles: (bytes) => framingOf(bytes) === framing && framing.versionOf(bytes) === version,
     parse: (bytes) => new BinaryDocument(framing.scan[version](bytes), rules, hasLengths),
+    recordsIn: hasLengths ? (bytes, limit) => runOfRecords(bytes, version, limit) : undefined,
     closings: (bytes) => binaryClosings(bytes, version, hasLengths),
   };
 }
