@@ -4,15 +4,18 @@ import { setTimeout as delay } from "node:timers/promises";
 import { firstRow, goTo, inWorkbench, timeFromClick, valuesChecked } from "./driver.mjs";
 import { milliseconds } from "./saves.mjs";
 import { casesOf } from "./shapes.mjs";
-import { entryFor, KINDS, LIMIT_SECONDS, SCRIPT } from "./steps.mjs";
+import { entryFor, kindsFor, LIMIT_SECONDS, scriptFor, slugOf } from "./steps.mjs";
 
 /** VS Code opens no more than 50 MB of text, so the JSON view refuses more than about 15 MB of save. */
 const MAX_TEXT_MEGABYTES = 10;
 const POLL_MILLISECONDS = 40;
-const PROJECT = {
-  ...SCRIPT,
-  "savewright.json": JSON.stringify({ saves: KINDS.map((kind) => entryFor(kind, `${kind}*.sav`)) }),
-};
+
+function projectFor(shapes) {
+  const saves = shapes.flatMap((shape) =>
+    kindsFor(shape).map((kind) => entryFor(shape, kind, `${kind}-${slugOf(shape)}-*.sav`)),
+  );
+  return Object.assign({ "savewright.json": JSON.stringify({ saves }) }, ...shapes.map(scriptFor));
+}
 
 /** Rows of milliseconds by size. */
 export async function measureEditorFeatures(sizes, seed, only) {
@@ -33,7 +36,7 @@ export async function measureEditorFeatures(sizes, seed, only) {
         for (const name of readdirSync(path(""))) if (name.includes(".sav")) rmSync(path(name));
       }
     };
-    await inWorkbench(PROJECT, measureAll, key);
+    await inWorkbench(projectFor(own.filter((each, index) => each.name !== own[index - 1]?.name)), measureAll, key);
   }
   return rows;
 }
@@ -43,8 +46,9 @@ class Trial {
     Object.assign(this, { code, path, number, page: code.page, view: code.webview() });
   }
 
-  /** All on the first shape, those that walk values on the other plain ones, and opening and saving on wrappers. */
-  async *features({ name, gold, megabytes, isWrapper }, save) {
+  /** All on the plain shapes, and opening and saving on wrappers. */
+  async *features(shape, save) {
+    const { gold, megabytes, isWrapper } = shape;
     const { code, page, view } = this;
     const file = `shape${this.number}.sav`;
     writeFileSync(this.path(file), save);
@@ -66,26 +70,31 @@ class Trial {
       await code.palette("View: Close Editor");
     }
     yield ["sizes", await this.timed(() => this.click("Sizes"), view.locator(".tile"))];
-    if (name !== "records") return;
     yield ["salvage", await this.salvage(save)];
-    for (const kind of KINDS) yield [`migrate by ${kind}`, await this.migrate(kind, save)];
+    for (const kind of kindsFor(shape))
+      yield [`migrate by ${kind}`, await this.migrate(`${kind}-${slugOf(shape)}`, save)];
   }
 
   click(name) {
     return this.view.getByRole("button", { name, exact: true }).first().click();
   }
 
-  /** From `action` until `shown`, agreeing to whatever is asked on the way. */
-  timed(action, shown) {
+  /** From `action` until `shown`, agreeing to whatever is asked on the way. NaN if an error is shown instead. */
+  async timed(action, shown) {
+    const error = this.page.locator(".notification-list-item:has(.codicon-error)");
     const agree = this.page.locator(".monaco-dialog-box .monaco-button:not(.secondary)");
     const signal = AbortSignal.timeout(LIMIT_SECONDS * 1000);
-    return milliseconds(async () => {
+    const time = await milliseconds(async () => {
       await action();
-      while (!(await shown.first().isVisible())) {
+      while (!(await shown.first().isVisible()) && !(await error.first().isVisible())) {
         if (await agree.first().isVisible()) await agree.first().click();
         await delay(POLL_MILLISECONDS, undefined, { signal });
       }
     });
+    if (!(await error.first().isVisible())) return time;
+    console.error(await error.first().innerText());
+    await this.code.palette("Notifications: Clear All Notifications");
+    return Number.NaN;
   }
 
   async editAndSave(path) {
@@ -109,11 +118,12 @@ class Trial {
     return this.timed(() => this.click("Salvage…"), this.tab("salvaged"));
   }
 
-  async migrate(kind, save) {
-    const file = `${kind}${this.number}.sav`;
+  async migrate(stem, save) {
+    await this.code.palette("View: Close All Editors");
+    const file = `${stem}-${this.number}.sav`;
     writeFileSync(this.path(file), save);
     await timeFromClick(this.code, file, firstRow(this.code));
     await valuesChecked(this.code);
-    return this.timed(() => this.click("Migrate to Next Version"), this.tab(".v2."));
+    return this.timed(() => this.click("Migrate to Next Version"), this.tab(/\.v\d\./));
   }
 }

@@ -4,7 +4,7 @@ import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { FOLDER, milliseconds } from "./saves.mjs";
 import { casesOf } from "./shapes.mjs";
-import { entryFor, KINDS, LIMIT_SECONDS, SCRIPT } from "./steps.mjs";
+import { entryFor, kindsFor, LIMIT_SECONDS, scriptFor } from "./steps.mjs";
 
 const CLI = resolve("dist", "cli.js");
 const migration = (kind) => [
@@ -18,9 +18,9 @@ const migration = (kind) => [
 ];
 
 /** In the order in which they run, since some read what an earlier one wrote. */
-const commandsFor = ({ gold }) => ({
+const commandsFor = (shape) => ({
   check: ["check", "save"],
-  set: ["set", "save", gold, "7", "--force", "-o", "edited"],
+  set: ["set", "save", shape.gold, "7", "--force", "-o", "edited"],
   patch: ["patch", "save", "long.json", "--force", "-o", "patched"],
   diff: ["diff", "save", "edited"],
   decode: ["decode", "edited"],
@@ -28,13 +28,13 @@ const commandsFor = ({ gold }) => ({
   size: ["size", "save"],
   salvage: ["recover", "cut", "--salvage", "--force", "--from", "save", "-o", "salvaged"],
   drill: ["drill", "save", "-o", "drills"],
-  ...Object.fromEntries(KINDS.map((kind) => [`migrate by ${kind}`, migration(kind)])),
+  ...Object.fromEntries(kindsFor(shape).map((kind) => [`migrate by ${kind}`, migration(kind)])),
 });
 
 /** All commands on the first shape, those that walk values on the other plain ones, and opening and saving on wrappers. */
 function appliesTo({ name, isWrapper, item }, command) {
   if (command === "patch") return item !== undefined;
-  return name === "records" || (isWrapper ? /check|set/ : /^(?!migrate|drill)/).test(command);
+  return name === "records" || (isWrapper ? /check|set/ : /^(?!drill)/).test(command);
 }
 
 /** Rows of milliseconds by size. A run that fails or passes the limit is NaN. */
@@ -54,7 +54,8 @@ export async function measureFeatures(sizes, seed, only) {
   return rows;
 }
 
-async function writeFiles(folder, { make, megabytes, item }, seed) {
+async function writeFiles(folder, shape, seed) {
+  const { make, megabytes, item } = shape;
   const save = Buffer.from(await make(megabytes * 1e6, seed));
   const longPatch = Array.from({ length: item ? 1000 * megabytes : 0 }, (_, index) => [
     { op: "remove", path: item(3 * index) },
@@ -64,8 +65,10 @@ async function writeFiles(folder, { make, megabytes, item }, seed) {
     save,
     cut: save.subarray(0, save.length >> 1),
     "long.json": JSON.stringify(longPatch.flat()),
-    ...SCRIPT,
-    ...Object.fromEntries(KINDS.map((kind) => [`${kind}.json`, JSON.stringify({ saves: [entryFor(kind, "*")] })])),
+    ...scriptFor(shape),
+    ...Object.fromEntries(
+      kindsFor(shape).map((kind) => [`${kind}.json`, JSON.stringify({ saves: [entryFor(shape, kind, "*")] })]),
+    ),
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
 }

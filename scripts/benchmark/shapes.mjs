@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32, deflateRawSync, deflateSync, zstdCompressSync } from "node:zlib";
 import LZString from "lz-string";
 import { REFERENCE } from "../setup.mjs";
 import { SHAPES as GAME_SHAPES, loadSource, saveOf } from "./saves.mjs";
@@ -73,37 +74,62 @@ const wrappedLike = (file, key = "") => ({
   },
 });
 
-/** `gold` is the path of a number that can be set, `item` that of one of many, and `largest` a limit in megabytes. */
+const wrappedBy = (wrap) => ({ isWrapper: true, make: (size, seed) => wrap(Buffer.from(records(size, seed))) });
+
+/**
+ * `gold` is the path of a number that can be set, `item` that of one of many, and `each` the pattern of a number in all
+ * of those. `version` is where the number `from` is.
+ */
 export const SHAPES = {
   records: { make: records, item: (index) => `/world/${index}` },
-  envelope: { gold: "/body/gold", make: (size, seed) => readFileSync(saveOf(GAME_SHAPES[0], size / 1e6, seed)) },
-  "flat list": { make: (size, seed) => json(`[${repeated(size, seed, (random) => String(random(1e6)))}]`) },
+  envelope: {
+    gold: "/body/gold",
+    each: "/body/world/*/id",
+    from: 3,
+    make: (size, seed) => readFileSync(saveOf(GAME_SHAPES[0], size / 1e6, seed)),
+  },
+  "flat list": {
+    each: "/world/*",
+    make: (size, seed) => json(`[${repeated(size, seed, (random) => String(random(1e6)))}]`),
+  },
   "one string": {
+    each: undefined,
     make: (size, seed) => json(JSON.stringify(repeated(size, seed, (random) => `word${random(1e4)}`).join(" "))),
   },
   "wide object": {
+    each: "/world/*",
     item: (index) => `/world/flag_${index}`,
     make: (size, seed) => json(`{${repeated(size, seed, (random, index) => `"flag_${index}":${random(99)}`)}}`),
   },
-  "JSON lines": { gold: "/0/gold", make: (size, seed) => `${[json(0), ...repeated(size, seed, record)].join("\n")}\n` },
+  "JSON lines": {
+    gold: "/0/gold",
+    version: "/0/version",
+    each: "/*/id",
+    make: (size, seed) => `${[json(0), ...repeated(size, seed, record)].join("\n")}\n`,
+  },
   store_var: { make: storeVar },
   var_to_str: {
     make: (size, seed) => `{\n"version": 1,\n"gold": 5,\n"world": [${repeated(size, seed, variant).join(", ")}]\n}`,
   },
   ConfigFile: {
     gold: "/save/gold",
+    version: "/save/version",
     make: (size, seed) =>
-      `[save]\n\ngold=5\n\n[world]\n\n${repeated(size, seed, (random, index) => `npc_${index}=${variant(random, index)}`).join("\n")}\n`,
+      `[save]\n\nversion=1\ngold=5\n\n[world]\n\n${repeated(size, seed, (random, index) => `npc_${index}=${variant(random, index)}`).join("\n")}\n`,
   },
   ".tres": {
     gold: "/resource/gold",
+    version: "/resource/version",
+    each: "/resource/world/*/id",
     make: (size, seed) =>
-      `[gd_resource type="Resource" format=3]\n\n[resource]\ngold = 5\nworld = [${repeated(size, seed, variant).join(", ")}]\n`,
+      `[gd_resource type="Resource" format=3]\n\n[resource]\nversion = 1\ngold = 5\nworld = [${repeated(size, seed, variant).join(", ")}]\n`,
   },
   "Easy Save": {
     gold: "/gold/value",
+    version: "/version/value",
+    each: "/*/value/id",
     make: (size, seed) =>
-      `{"gold":{"__type":"int","value":5},${repeated(size, seed, (random, index) => `"npc${index}":{"__type":"Npc,Assembly-CSharp","value":${record(random, index)}}`)}}`,
+      `{"version":{"__type":"int","value":1},"gold":{"__type":"int","value":5},${repeated(size, seed, (random, index) => `"npc${index}":{"__type":"Npc,Assembly-CSharp","value":${record(random, index)}}`)}}`,
   },
   "found digest": {
     isWrapper: true,
@@ -121,17 +147,19 @@ export const SHAPES = {
   XOR: wrappedLike("unity/wrapped/xor_bytes.sav", unityKeyOf("wrapped/xor_bytes.sav")),
   "Godot encrypted": wrappedLike("godot/encrypted/slot_envelope.sav", "lantern"),
   "Godot Zstandard": wrappedLike("godot/compressed/zstd.sav"),
-  "lz-string": { isWrapper: true, largest: 10, make: (size, seed) => LZString.compressToBase64(records(size, seed)) },
+  "lz-string": wrappedBy((bytes) => LZString.compressToBase64(bytes.toString())),
+  zlib: wrappedBy(deflateSync),
+  deflate: wrappedBy(deflateRawSync),
+  "bare Zstandard": wrappedBy(zstdCompressSync),
+  "frame, CRC": wrappedBy((bytes) => Buffer.concat([Buffer.from("SAVE"), u32(bytes.length), bytes, u32(crc32(bytes))])),
   "Godot FastLZ": wrappedLike("godot/compressed/fastlz.sav"),
 };
 
-/** Each shape whose name matches `only`, at each of the sizes that it has. */
+/** Each shape whose name matches `only`, at each size. */
 export function casesOf(sizes, only) {
   return Object.entries(SHAPES)
     .filter(([name]) => only.test(name))
     .flatMap(([name, shape]) =>
-      sizes
-        .filter((megabytes) => megabytes <= (shape.largest ?? Infinity))
-        .map((megabytes) => ({ gold: "/gold", key: "", ...shape, name, megabytes })),
+      sizes.map((megabytes) => ({ gold: "/gold", each: "/world/*/id", key: "", ...shape, name, megabytes })),
     );
 }

@@ -1,20 +1,41 @@
-// A migration of each kind for the records shape.
+// A migration of each kind for a shape.
 export const LIMIT_SECONDS = 180;
 
 const COPY = [process.execPath, "-e", "fs.copyFileSync(...process.argv.slice(1))", "{in}", "{out}"];
-const STEPS = {
-  patch: { patch: [{ op: "move", from: "/gold", path: "/bank" }] },
-  wildcard: { patch: [{ op: "move", from: "/world/*/hp", path: "/world/*/health" }] },
-  script: { script: "step.js" },
-  command: { command: COPY },
-};
 
-export const KINDS = Object.keys(STEPS);
-export const SCRIPT = { "step.js": "export default (save) => { for (const npc of save.world) npc.id += 1; }" };
+export const slugOf = ({ name }) => name.replace(/\W/g, "");
+
+function stepsFor(shape) {
+  const { gold, each } = shape;
+  const isMember = !each?.endsWith("*");
+  const inEach = isMember ? { op: "move", from: each, path: `${each}_new` } : { op: "replace", path: each, value: 7 };
+  return {
+    patch: { patch: [{ op: "replace", path: gold, value: 7 }] },
+    ...(each && { wildcard: { patch: [inEach] } }),
+    script: { script: `${slugOf(shape)}.js` },
+    command: { command: COPY },
+  };
+}
+
+export const kindsFor = (shape) => (shape.isWrapper ? [] : Object.keys(stepsFor(shape)));
+
+/** The file of a script that adds one to a number in every item. */
+export function scriptFor(shape) {
+  const member = (path) => path.replace(/\/([^/]+)/g, '?.["$1"]');
+  const [list, inside] = shape.each?.split("/*") ?? [];
+  const number = `all[key]${member(inside ?? "")}`;
+  const code = shape.each
+    ? `const all = save${member(list)}; for (const key in all) if (${number} >= 0) ${number.replaceAll("?.", "")} += 1;`
+    : "save.world += '.';";
+  return { [`${slugOf(shape)}.js`]: `export default (save) => { ${code} }` };
+}
 
 /** An entry of a profile. */
-export const entryFor = (kind, files) => ({
-  files: [files],
-  version: { at: "/version" },
-  migrations: [{ from: 1, to: 2, timeout: LIMIT_SECONDS, ...STEPS[kind] }],
-});
+export function entryFor(shape, kind, files) {
+  const { version: at = "/version", from = 1 } = shape;
+  return {
+    files: [files],
+    version: { at },
+    migrations: [{ from, to: from + 1, timeout: LIMIT_SECONDS, ...stepsFor(shape)[kind] }],
+  };
+}

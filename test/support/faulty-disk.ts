@@ -85,6 +85,8 @@ export function withFaultyReads(real) {
     };
   return {
     ...real,
-    ...Object.fromEntries(["readFileSync", "readdirSync", "statSync"].map((name) => [name, watched(name)])),
+    ...Object.fromEntries(
+      ["openSync", "readSync", "readFileSync", "readdirSync", "statSync"].map((name) => [name, watched(name)]),
+    ),
   };
 }

@@ -31,6 +31,10 @@ async function edit({ path }, reader) {
 /** Each file as it is before and after a write; undefined where it does not exist. */
 const WRITES = {
   "a save": { files: { "a.sav": [gold(1), gold(9)] }, write: edit },
+  "a save that is checked in chunks": {
+    files: { "a.sav": [1, 9].map((amount) => gold(amount) + " ".repeat(2 ** 20)) },
+    write: edit,
+  },
   "a save and its sidecar": {
     entry: { checksum: { at: { sidecar: "{name}.md5" }, algorithm: "md5", form: "hex", covers: { bytes: "file" } } },
     files: { "a.sav": [gold(1), gold(9)], "a.sav.md5": [md5(gold(1)), md5(gold(9))] },

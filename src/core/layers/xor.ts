@@ -21,7 +21,8 @@ const charsOf = (secret: string, form: KeyForm, pad: Buffer): string =>
 
 function overBytes(bytes: Buffer, key: Buffer): Buffer {
   const result = Buffer.allocUnsafe(bytes.length);
-  for (let at = 0; at < bytes.length; at++) result[at] = bytes[at] ^ key[at % key.length];
+  result.fill(key);
+  for (let at = 0; at < bytes.length; at++) result[at] ^= bytes[at];
   return result;
 }
 
@@ -55,18 +56,23 @@ export const xor: Layer<XorSpec> = {
 
     const key = charsOf(secret, keyForm, pad);
     const mark = bytes.subarray(0, bytes.length - unmarked(bytes).length);
-    const text = overChars(unmarked(bytes), key);
-    if (!text.isWellFormed()) throw wrongKey("XOR-encrypted save");
+    const converted = (text: Buffer): Buffer | undefined => {
+      if (isAscii(text) && isAscii(pad)) return overBytes(text, pad);
+      const result = overChars(text, key);
+      return result.isWellFormed() ? Buffer.from(result) : undefined;
+    };
+    const content = converted(unmarked(bytes));
+    if (!content) throw wrongKey("XOR-encrypted save");
     return {
       ...common,
-      inner: Buffer.from(text),
+      inner: content,
       wrap(inner) {
         if (!isUtf8(inner)) {
           if (over === undefined) return overBytes(inner, pad);
           throw new SaveError("XOR over characters cannot hold binary data", 'Check "layers" in the profile');
         }
-        const scrambled = overChars(inner, key);
-        if (scrambled.isWellFormed()) return Buffer.concat([mark, Buffer.from(scrambled)]);
+        const scrambled = converted(inner);
+        if (scrambled) return Buffer.concat([mark, scrambled]);
         throw new SaveError("this key turns the text into something that UTF-8 cannot hold", "Use other characters");
       },
       doubt: (inner) =>

@@ -2,12 +2,12 @@ import { attempt, SaveError } from "../problem";
 import { isJsonArray, isJsonObject, type Json, listOf, type Member } from "../readable/json";
 import { Place, pointerOf, segmentFor } from "../readable/place";
 import { contentOf, entryName, tagged, toJson } from "../readable/to-json";
-import { countBelow } from "../sorted";
 import { sameSource, sameValue } from "../value/equal";
 import { keyIndex } from "../value/keys";
+import { findLast, ropeOf, spliced } from "../value/rope";
 import type { Scope } from "../value/rules";
 import { STRING, type Type } from "../value/type";
-import { type Container, isContainer, type Value } from "../value/value";
+import { type Container, isContainer, type Run, type Value } from "../value/value";
 import { applyPatch } from "./apply";
 import { alignmentOf, haveSameShape } from "./changes";
 import { END } from "./children";
@@ -102,14 +102,17 @@ class PatchMaker {
   /** Moved items are parked at the end first, so that each can then be put at its final index. */
   private arriveInList(before: Container, after: Container, place: Place, arrivals: Arrival[], gone: number[]): void {
     const pathOf = (index: number | string): string[] => [...place.segments, String(index)];
-    const left = gone.toSorted((a, b) => a - b);
+    let staying = gone
+      .toSorted((a, b) => b - a)
+      .reduce((rope, index) => spliced(rope, index, 1, []), ropeOf<never>({ from: 0, to: before.entries.length }));
     let length = before.entries.length - gone.length;
     let parked = 0;
     for (const { before: from } of arrivals) {
       if (from === undefined) continue;
-      const leftBefore = countBelow(left, from);
-      this.operations.push({ op: "move", from: pathOf(from - leftBefore), path: pathOf(END) });
-      left.splice(leftBefore, 0, from);
+      const { piece, index } = findLast(staying, (run) => run.from > from) as { piece: Run; index: number };
+      const position = index + from - piece.from;
+      this.operations.push({ op: "move", from: pathOf(position), path: pathOf(END) });
+      staying = spliced(staying, position, 1, []);
       parked++;
     }
     for (const { before: from, after: index } of arrivals) {
