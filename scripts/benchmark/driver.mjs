@@ -9,6 +9,7 @@ export async function inWorkbench(files, measure, key = "") {
   const folder = join(FOLDER, "workbench");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, "saves"), { recursive: true });
+  mkdirSync(join(folder, "steps"));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   const env = { SAVEWRIGHT_HOME: join(folder, ".home"), SAVEWRIGHT_KEY: key };
   const code = await startWorkbench({

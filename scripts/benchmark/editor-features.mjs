@@ -27,13 +27,12 @@ export async function measureEditorFeatures(sizes, seed, only) {
       // The first round only starts the extension.
       for (const [index, shape] of [{ ...own[0], megabytes: 0.01 }, ...own].entries()) {
         const save = Buffer.from(await shape.make(shape.megabytes * 1e6, seed));
-        for await (const [feature, time] of new Trial(code, path, index).features(shape, save)) {
+        const trial = new Trial(code, path, index);
+        for await (const [feature, time] of trial.features(shape, save)) {
           const row = `${shape.name}: ${feature}`;
           if (index) rows[row] = { ...rows[row], [`${shape.megabytes} MB`]: time };
         }
-        await code.palette("Notifications: Clear All Notifications");
-        await code.palette("View: Close All Editors");
-        for (const name of readdirSync(path(""))) if (name.includes(".sav")) rmSync(path(name));
+        await trial.clear();
       }
     };
     await inWorkbench(projectFor(own.filter((each, index) => each.name !== own[index - 1]?.name)), measureAll, key);
@@ -110,6 +109,13 @@ class Trial {
     return this.page.locator(".tab.active", { hasText: text });
   }
 
+  /** The Explorer shows only so many files. */
+  async clear() {
+    await this.code.palette("Notifications: Clear All Notifications");
+    await this.code.palette("View: Close All Editors");
+    for (const name of readdirSync(this.path(""))) if (name.includes(".sav")) rmSync(this.path(name));
+  }
+
   async salvage(save) {
     const file = `cut${this.number}.sav`;
     writeFileSync(this.path(file), save.subarray(0, save.length >> 1));
@@ -119,7 +125,7 @@ class Trial {
   }
 
   async migrate(stem, save) {
-    await this.code.palette("View: Close All Editors");
+    await this.clear();
     const file = `${stem}-${this.number}.sav`;
     writeFileSync(this.path(file), save);
     await timeFromClick(this.code, file, firstRow(this.code));

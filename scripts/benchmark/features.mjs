@@ -42,7 +42,7 @@ export async function measureFeatures(sizes, seed, only) {
   const folder = join(FOLDER, "features");
   const rows = {};
   for (const shape of casesOf(sizes, only)) {
-    mkdirSync(folder, { recursive: true });
+    mkdirSync(join(folder, "steps"), { recursive: true });
     await writeFiles(folder, shape, seed);
     for (const [command, args] of Object.entries(commandsFor(shape))) {
       if (!appliesTo(shape, command)) continue;

@@ -12,7 +12,7 @@ function stepsFor(shape) {
   return {
     patch: { patch: [{ op: "replace", path: gold, value: 7 }] },
     ...(each && { wildcard: { patch: [inEach] } }),
-    script: { script: `${slugOf(shape)}.js` },
+    script: { script: `steps/${slugOf(shape)}.js` },
     command: { command: COPY },
   };
 }
@@ -27,7 +27,7 @@ export function scriptFor(shape) {
   const code = shape.each
     ? `const all = save${member(list)}; for (const key in all) if (${number} >= 0) ${number.replaceAll("?.", "")} += 1;`
     : "save.world += '.';";
-  return { [`${slugOf(shape)}.js`]: `export default (save) => { ${code} }` };
+  return { [`steps/${slugOf(shape)}.js`]: `export default (save) => { ${code} }` };
 }
 
 /** An entry of a profile. */

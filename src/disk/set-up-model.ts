@@ -32,7 +32,7 @@ export async function setUpModel(
   saves: readonly Save[],
   files: readonly string[],
   { source, profileFile, stated, taken, ...chosen }: ModelSetUp,
-): Promise<ModelLesson & { spec: ModelSpec }> {
+): Promise<ModelLesson & { spec: ModelSpec; neverUsesAscii: boolean }> {
   const folder = dirname(resolve(profileFile));
   const sources = csharpSources(source);
   if (sources.length === 0)
@@ -62,6 +62,7 @@ export async function setUpModel(
   const from = slashed(relative(folder, resolve(source))) || ".";
   return {
     ...lesson,
+    neverUsesAscii: !sources.some(({ text }) => /\bEncoding\.(ASCII|Default)\b|\bASCIIEncoding\b/.test(text)),
     spec: { file: name, source: from, runtime, symbols, root, ...lesson.spec },
     sentences: [...lesson.sentences, `${name} ${old?.equals(bytes) ? "is up to date" : "was written"}.`],
   };

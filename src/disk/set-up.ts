@@ -59,7 +59,10 @@ export async function setUpGame(setUp: SetUp): Promise<Learned> {
     const { pattern, entry } = kind;
     const model = await modelOf(kind, setUp, taken);
     const spec = model?.spec;
-    const lesson = learnFrom(model?.saves ?? kind.saves, spec?.hashed !== undefined);
+    const lesson = learnFrom(model?.saves ?? kind.saves, {
+      text: spec?.hashed !== undefined,
+      encoding: model?.neverUsesAscii,
+    });
     const found = { ...lesson.entry, ...(spec && { model: spec }) };
     text =
       entry && profile

@@ -6,8 +6,9 @@ import { factsAbout, namesIn, readIfPresent } from "./read";
 
 const WORD =
   "(sha-?(1|256|384|512)?(sums?)?|md5(sum)?|crc(32)?|hash(es)?|hsh|(check)?sums?|check|chk|sig(nature)?|h?mac|digest|integrity)";
-const DIGEST_AFFIX = new RegExp(`^[._-]?${WORD}[._-]?(\\.(txt|bin|dat|json))?$`, "i");
+const DIGEST_AFFIX = new RegExp(`^[._-]{0,2}${WORD}[._-]?(\\.(txt|bin|dat|json))?$`, "i");
 const DIGEST_ENDING = new RegExp(`\\.${WORD}$`, "i");
+const MANIFEST = /^(manifest|index)\.\w+$/i;
 const MAX_SIZE = 4096;
 
 export const isSidecarName = (file: string): boolean => DIGEST_ENDING.test(file);
@@ -35,7 +36,8 @@ function relation(parts: Record<string, string>, other: string): { pattern: stri
     const isExtension = placeholder !== "{slot}" && !before && /^\.\w+$/.test(after) && !isBackup(other);
     if (isNamed || isExtension) return { pattern: before + placeholder + after, isNamed };
   }
-  return DIGEST_AFFIX.test(other) ? { pattern: other, isNamed: true } : undefined;
+  const isNamed = DIGEST_AFFIX.test(other);
+  return isNamed || MANIFEST.test(other) ? { pattern: other, isNamed } : undefined;
 }
 
 export function sidecarsOf(save: string): Sidecars {
@@ -49,10 +51,13 @@ export function sidecarsOf(save: string): Sidecars {
     list: () =>
       namesIn(dirname(save)).flatMap((name) => {
         const found = name === basename(save) ? undefined : relation(parts, name);
+        if (!found || !isSmall(name)) return [];
+        if (found.isNamed) return [found];
         // A game may hold a file such as `save.lock` shut.
-        const counts =
-          found && isSmall(name) && (found.isNamed || !(attempt(() => read(found.pattern)) instanceof SaveError));
-        return counts ? [found] : [];
+        const content = attempt(() => read(found.pattern));
+        const isAbout =
+          !(content instanceof SaveError) && (found.pattern !== name || content?.includes(basename(save)));
+        return isAbout ? [found] : [];
       }),
   };
 }

@@ -179,7 +179,7 @@ test("where the game serialises its own types, a float or a new key is not writt
 test("where the game escapes more than JSON requires, such text is not written without a word", async () => {
   const text = (checksum) => json({ name: "Zoë", gold: 1, checksum }).replace("ë", "\\u00eb");
   const save = await open(text(sha256(text())));
-  expect([set(save, "/name", '"my ann"').concerns, set(save, "/name", '"é é"').concerns.length]).toEqual([[], 1]);
+  expect([set(save, "/name", '"my ann"').concerns, set(save, "/name", '"é é"').concerns.length]).toEqual([[], 2]);
 });
 
 describe("another game's body and sha256", () => {

@@ -3,7 +3,7 @@ import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
 import { learnFrom } from "../../src/core/save/learn";
 import { draftForBuild } from "../../src/core/save/other-build";
-import { check, open, set } from "../support/saves";
+import { add, check, open, set } from "../support/saves";
 
 const md5 = (text) => hash("md5", text);
 const body = (length) => JSON.stringify({ note: "x".repeat(length - 11) });
@@ -278,4 +278,98 @@ test("a missing digest is added, with consent, to the saves that the game refuse
   const edit = async (hardcore) => set(await open(JSON.stringify({ hardcore, data: "a" }), { entry }), "/data", '"b"');
   expect(await edit(false)).toMatchObject({ text: '{"hardcore":false,"data":"b"}', concerns: [] });
   expect(await edit(true)).toMatchObject({ text: expect.stringContaining(md5("b")), concerns: [{ kind: "seal" }] });
+});
+
+const stored = (...values) => join(...values.map(pascal));
+const storedInt = (number) => join(u32(2), u32(number));
+const storedText = (text) => join(u32(4), pascal(text), Buffer.alloc(-text.length & 3));
+const storedList = (number) => join(u32(28), u32(1), storedInt(number));
+const sidecarOf = (content, isNamed = true) => ({
+  list: () => [{ pattern: "{name}.x", isNamed }],
+  read: () => Buffer.from(content),
+});
+const sealConcerns = ({ concerns }) => concerns.filter(({ kind }) => kind === "seal").map(({ message }) => message);
+const SECTION = { note: "a" };
+const DIGEST = md5("salted");
+
+test.each([
+  ["a size under any name", { orig: 300, data: body(300) }, "/data/note"],
+  ["a size in a section", { s: { raw: 300, data: body(300) } }, "/s/data/note"],
+  ["a digest in each slot", { slots: [{ data: SECTION, hash: DIGEST }] }, "/slots/0/data/note"],
+  ["a table of digests", { data: { a: SECTION }, hashes: { a: DIGEST } }, "/data/a/note"],
+  [
+    "a digest in a list of pairs",
+    {
+      all: [
+        { key: "save", value: SECTION },
+        { key: "checksum", value: DIGEST },
+      ],
+    },
+    "/all/0/value/note",
+  ],
+  ["a digest beside a list of keys", { keys: ["save", "save_hash"], values: [SECTION, DIGEST] }, "/values/0/note"],
+  ["a digest as a list of bytes", { data: SECTION, hash: [...Buffer.from(DIGEST, "hex")] }, "/data/note"],
+  ["a number named check", { data: SECTION, check: 4173694801 }, "/data/note"],
+  ["a size in the first line", `{"size":300}\n${body(300)}\n`, "/1/note"],
+  ["a block of a fixed size", join(body(30), Buffer.alloc(226), u32(42)), "/note"],
+  ["a hash after each record", stored(...[1, 2, 3].flatMap((n) => [storedList(n), storedInt(1e9 + n)])), "/0/0", "7"],
+])("%s needs consent", async (_, content, path, typed = '"yy"') => {
+  const save = await open(content.constructor === Object ? JSON.stringify(content) : content);
+  expect(sealConcerns(set(save, path, typed))).toHaveLength(1);
+});
+
+test("the hashes of a game's mods are no digests of the save", async () => {
+  const save = await open(JSON.stringify({ gold: 1, mods: [{ name: "maps", hash: DIGEST }] }));
+  expect(set(save, "/gold", "2").concerns).toEqual([]);
+});
+
+test.each([
+  ["in a header", join(u32(3), stored(...[1, 2, 3].map(storedList)))],
+  ["in a record", stored(storedInt(3), ...[1, 2, 3].map(storedList))],
+])("a count of records %s holds up adding one, but not editing one", async (_, bytes) => {
+  const save = await open(bytes);
+  expect(sealConcerns(add(save, "/-", "[4]"))).toEqual([expect.stringContaining("how many records")]);
+  expect(set(save, "/1/0", "9").concerns).toEqual([]);
+});
+
+test.each([
+  ["one number", [], u32(1500)],
+  ["two numbers", [], join(u32(3600), u32(0))],
+  ["a picture", [], pascal(join([0x89], "PNG", Buffer.alloc(400, 7)))],
+  ["a header that could be a length", join(u32(20), u32(3)), []],
+])("a record beside %s is read, and edited in place", async (_, before, after) => {
+  const file = (number) => join(before, stored(storedList(number)), after);
+  expect((await check(file(1))).game.state).not.toBe("refuses");
+  expect(set(await open(file(1)), "/0", "2").bytes).toEqual(file(2));
+});
+
+test.each([['{"hash":"336004042"}'], ["336004042"], [stored(storedInt(336004042))]])(
+  "a file of the save's name that holds %s may be its digest",
+  async (content) => {
+    expect((await open(body(30), { sidecars: sidecarOf(content, false) })).seal.state).toBe("unknown");
+  },
+);
+
+test.each([
+  ["a stored int", (crc) => stored(crc < 2 ** 31 ? storedInt(crc) : join(u32(0x10002), u32(crc), u32(0)))],
+  ["a stored string", (crc) => stored(storedText(String(crc)))],
+  ["a string after its length", (crc) => pascal(String(crc))],
+])("a sidecar that is %s takes a digest of any size", async (_, write) => {
+  const sidecarFor = (size) => write(crc32(body(size)));
+  const first = [30, 31, 32, 33, 34, 35].find((size) => crc32(body(size)) < 2 ** 31 && crc32(body(size)) > 1e9);
+  const save = await open(body(first), { sidecars: sidecarOf(sidecarFor(first)) });
+  for (let size = 40; size < 60; size++)
+    expect(resized(save, size).save.seal.sidecar.contentFor(undefined)).toEqual(sidecarFor(size));
+});
+
+test("text beyond ASCII needs consent until a save or the profile shows how it is hashed", async () => {
+  const file = (text, hashed = text) => `${md5(hashed)}\n${text}`;
+  const save = await open(file(body(30)));
+  const entry = { files: [], ...learnFrom([save]).entry };
+  const typed = async (options, content = save.bytes) => set(await open(content, options), "/note", '"Zoë"');
+  for (const options of [{}, { entry }])
+    expect(sealConcerns(await typed(options))).toEqual([expect.stringContaining("all ASCII")]);
+  expect((await typed({}, file('{"note":"é"}'))).concerns).toEqual([]);
+  const asAscii = await typed({ entry: { ...entry, checksum: { ...entry.checksum, encoding: "ascii" } } });
+  expect([asAscii.concerns, asAscii.text]).toEqual([[], file('{"note":"Zoë"}', '{"note":"Zo?"}')]);
 });

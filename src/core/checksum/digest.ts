@@ -4,6 +4,12 @@ import { ALGORITHMS } from "./algorithms";
 import { FORMS, isRaw } from "./forms";
 import type { Method } from "./recipe";
 
+const ENCODERS: Record<NonNullable<Method["encoding"]>, (utf8: Buffer) => Buffer> = {
+  utf16le: (utf8) => Buffer.from(utf8.toString(), "utf16le"),
+  ascii: (utf8) => Buffer.from(utf8.toString().replace(/[\x80-\uffff]/g, "?")),
+  "ascii-or-utf8": (utf8) => utf8,
+};
+
 /** The digest's own bytes. A secret that is not in the stated form counts as empty, and so as a wrong one. */
 export function hashOf(covered: Buffer, method: Method, secret = ""): Buffer {
   const { algorithm = "sha256", keyForm, separator = "", encoding } = method;
@@ -14,7 +20,7 @@ export function hashOf(covered: Buffer, method: Method, secret = ""): Buffer {
       : method.secret === "salt-after"
         ? Buffer.concat([covered, Buffer.from(separator), key])
         : covered;
-  const input = encoding ? Buffer.from(salted.toString(), encoding) : salted;
+  const input = encoding ? ENCODERS[encoding](salted) : salted;
   return method.secret === "hmac"
     ? createHmac(algorithm, key).update(input).digest()
     : ALGORITHMS[algorithm].hash(input);

@@ -2,16 +2,20 @@ import type { Document } from "../document/document";
 import { isText } from "../layers/frame-cuts";
 import { LENGTH_FORMS } from "../layers/lengths";
 import { trimmed } from "../layers/looks";
-import { valueAt } from "../patch/path";
+import { startsWith, valueAt } from "../patch/path";
 import { Place } from "../readable/place";
 import { sameValue } from "../value/equal";
-import { isNumber } from "../value/value";
+import { RECORDS } from "../value/type";
+import { type Container, isContainer, isNumber, type Value } from "../value/value";
 import { byteSum } from "./algorithms";
 import type { Recipe } from "./recipe";
 import type { Surroundings } from "./slot";
 
 const SIZE_NAME = /size|len|bytes|count/i;
 const MAX_ENVELOPE_KEYS = 12;
+const PADDING = Buffer.alloc(8);
+/** Below this, a number that has no telling name is a size too often by chance. */
+const MIN_UNNAMED = 24;
 /** A longer stretch, such as a picture, holds any number by chance. */
 const MAX_KEPT = 200;
 /** In a longer one, a single byte of a time or an id is the size too often. */
@@ -60,8 +64,15 @@ export function staleEcho(
   const sidecar = pattern && sidecars?.read(pattern);
   if (sidecar && around(sidecar).some((bytes) => statesAny(bytes, sizes)))
     return stale(sidecars?.nameOf?.(pattern) ?? pattern);
-  const name = sizeInEnvelope(document, after, sizes);
-  return name && stale(name);
+  const { bytes: content } = document.content;
+  if (
+    document.syntax.marks &&
+    content.length !== after.content.bytes.length &&
+    content.subarray(-MAX_KEPT).includes(PADDING)
+  )
+    return "The text seems to be padded with zeros to a fixed size, which is not adjusted to its new length.";
+  const name = sizeAmongValues(document, after, sizes);
+  return name ? stale(name) : staleCount(document, after);
 }
 
 /** The old sizes of the file, of what is inside each layer, and of the documents in its strings. */
@@ -70,7 +81,7 @@ function changedSizes(before: Document, after: Document): number[] {
     bytes.length,
     trimmed(content.bytes).length,
     ...wrappers.map((wrapper) => wrapper.inner.length),
-    ...inner.slice(0, 1).flatMap(({ document }) => sizesOf(document)),
+    ...inner.slice(0, MAX_ENVELOPE_KEYS).flatMap(({ document }) => sizesOf(document)),
   ];
   const now = sizesOf(after);
   return sizesOf(before).filter((size, index) => size !== now[index]);
@@ -117,13 +128,59 @@ function xorOf(bytes: Buffer): number {
   return all;
 }
 
-function sizeInEnvelope({ root, inner }: Document, after: Document, sizes: number[]): string | undefined {
-  if (root.kind !== "dict" || !inner.length || root.entries.length > MAX_ENVELOPE_KEYS) return undefined;
-  for (const [index, { value }] of [...root.entries].entries()) {
-    const place = Place.ROOT.child(root, index);
-    const now = valueAt(after.root, place.segments);
-    const isSize = isNumber(value) && SIZE_NAME.test(place.segment) && sizes.includes(Number(value.text));
-    if (isSize && now && sameValue(value, now)) return place.path;
+/** The numbers that an edit has left as they were, in the small containers at the top and in the first record. */
+function* keptNumbers(before: Value, after: Value, place = Place.ROOT, level = 0): Generator<[Place, number]> {
+  if (!isContainer(before) || level > 1) return;
+  const { length } = before.entries;
+  const count = before.type === RECORDS ? Math.min(length, 4) : length > MAX_ENVELOPE_KEYS ? 0 : length;
+  for (let index = 0; index < count; index++) {
+    const [value, child] = [before.entries.valueAt(index), place.child(before, index)];
+    const now = valueAt(after, child.segments);
+    if (isNumber(value) && now && sameValue(value, now)) yield [child, Number(value.text)];
+    else yield* keptNumbers(value, after, child, level + 1);
   }
+}
+
+/** The old sizes of the first records, with and without the end of their line. */
+function changedRecordSizes({ root }: Document, after: Document): number[] {
+  const sizeOf = ({ origin }: Value): number => (origin ? origin.end - origin.start : 0);
+  if (root.type !== RECORDS || after.root.type !== RECORDS) return [];
+  const [old, now] = [root, after.root].map((each) => (each as Container).entries);
+  return Array.from({ length: Math.min(old.length, now.length, 4) }, (_, index) =>
+    [old, now].map((each) => sizeOf(each.valueAt(index))),
+  ).flatMap(([size, newSize]) => (size === newSize ? [] : [size, size + 1]));
+}
+
+function sizeAmongValues(before: Document, after: Document, sizes: number[]): string | undefined {
+  const named = [...sizes, ...changedRecordSizes(before, after)];
+  const isInside = (place: Place): boolean => before.inner.some(({ path }) => startsWith(place.segments, path));
+  for (const [place, number] of keptNumbers(before.root, after.root)) {
+    const isBesideDocument = before.inner.length > 0 && number >= MIN_UNNAMED && sizes.includes(number);
+    const isNamed =
+      SIZE_NAME.test(place.segment) && named.includes(number) && (before.inner.length || before.root.type === RECORDS);
+    if ((isBesideDocument || isNamed) && !isInside(place)) return place.path;
+  }
+  return undefined;
+}
+
+/** A game that writes how many records follow reads just so many. A few more may come before or after them. */
+function staleCount(before: Document, after: Document): string | undefined {
+  const [old, now] = [before, after].map(({ root }) =>
+    root.type === RECORDS ? (root as Container).entries.length : 1,
+  );
+  if (old === now) return undefined;
+  const counts = [old, old - 1, old - 2].filter((count) => count > 0);
+  const message = "seems to state how many records there are, which is not updated.";
+  const headers = before.wrappers.flatMap(({ frame }) => frame?.kept ?? []).filter(({ length }) => length <= MAX_KEPT);
+  const holdsCount = (bytes: Buffer): boolean =>
+    statesAny(bytes, counts) || (!isText(bytes) && counts.some((count) => count < 256 && bytes.includes(count)));
+  if (headers.some(holdsCount)) return `The header or trailer ${message}`;
+  for (const [place, number] of keptNumbers(before.root, after.root))
+    if (
+      counts.includes(number) &&
+      (place.segments.length === 1 || /count|num|total|^n$/i.test(place.segment)) &&
+      before.root.type === RECORDS
+    )
+      return `${place.path} ${message}`;
   return undefined;
 }

@@ -5,6 +5,7 @@ import { Place } from "../readable/place";
 import { BYTES } from "../value/type";
 import { type Container, isContainer, type Value } from "../value/value";
 import type { Recipe } from "./recipe";
+import { sectionDigestsIn } from "./section-digests";
 import type { Surroundings } from "./slot";
 import { digestIn } from "./slots";
 
@@ -20,7 +21,10 @@ export interface Lookalike {
 }
 
 const PLAIN_NAME = /check ?sum|hmac|signature|(^|[^a-z])crc([^a-z]|$)/;
-const DIGEST_NAME = /check ?sum|hash|digest|signature|hmac|integrity|(^|[^a-z])(sig|mac|crc|sha|md5|chk|fnv)([^a-z]|$)/;
+const DIGEST_NAME =
+  /check ?sum|hash|digest|signature|hmac|integrity|anti ?cheat|tamper|(^|[^a-z])(sig|mac|crc|sha|md5|chk|fnv|check|seal|verify|verification|validation)([^a-z]|$)/;
+/** Whatever such a member holds, unless that is a word or a small number. */
+const ONLY_NAME = /^(check ?sum|hash|digest|sig|hmac|md5|sha\d*)$/;
 const OTHER_NAME = /time|date|seed|colou?r|(^|[^a-z])(at|(gu|uu)?id)$/;
 const DIGEST_TEXT =
   /^([\w-]+[:=$] ?|0x)?([\da-f]{7,128}|-?\d{5,20}|[\w+/-]{22,88}={0,2}|[\w+/]{6}==|([\da-f]{2}-)+[\da-f]{2})$/i;
@@ -36,13 +40,30 @@ const MAX_RECORDS = 4;
 /** Everything in and beside a save that may be its digest, the likeliest first. */
 export function lookalikesOf({ document, sidecars }: Surroundings): Lookalike[] {
   const all = [...inFrames(document), ...inDocument(document, Place.ROOT)];
+  for (const { at, text } of sectionDigestsIn(document.root))
+    if (!all.some((each) => each.at === at && each.suspect))
+      all.push({ at, text, isRaw: false, suspect: at, isPlain: true });
   for (const { pattern, isNamed } of sidecars?.list() ?? []) {
     const bytes = sidecars?.read(pattern) ?? Buffer.alloc(0);
     const at = (offset: number): Recipe["at"] => ({ sidecar: pattern, ...(offset && { offset }) });
-    const suspect = isNamed && bytes.length ? `The file ${sidecars?.nameOf?.(pattern) ?? pattern}` : undefined;
+    const suspect =
+      (isNamed && bytes.length) || isOnlyDigest(bytes)
+        ? `The file ${sidecars?.nameOf?.(pattern) ?? pattern}`
+        : undefined;
     all.push(...amongBytes(bytes, at).map((found) => ({ ...found, suspect, isPlain: isNamed })));
   }
   return [...all.filter(({ suspect }) => suspect), ...all.filter(({ suspect }) => !suspect)];
+}
+
+const NAMED_DIGEST = /(check_?sum|hash|digest|hmac|md5|sha\d+)\W{1,4}([\da-f]{7,}|[\w+/]{22,}=)/i;
+const LONE_DIGEST = /^([\0-\x20]*)([\da-f]{32,128}|[\w+/]{22,86}==?|-?\d{8,10})[\0\s]*$/i;
+/** An int of 32 bits that is no modest count, as `store_var` writes it, in hex. */
+const LONE_STORED_INT = /^(0800000002000000|0c00000002000100).{6}(?!00)..(0{8})?$/;
+
+/** For a file that has only the save's name to connect it. */
+function isOnlyDigest(bytes: Buffer): boolean {
+  const text = bytes.toString("latin1");
+  return NAMED_DIGEST.test(text) || LONE_DIGEST.test(text) || LONE_STORED_INT.test(bytes.toString("hex"));
 }
 
 function inDocument(document: Document, place: Place): Lookalike[] {
@@ -50,10 +71,11 @@ function inDocument(document: Document, place: Place): Lookalike[] {
   const visit = (parent: Value, parentPlace: Place, level: number): Lookalike[] => {
     if (!isContainer(parent) || level > MAX_LEVELS + 1) return [];
     const { length } = parent.entries;
-    if (parent.kind === "list" && (level > 1 || length > MAX_RECORDS)) return [];
-    const isEnvelope = length <= MAX_RECORDS && (inner.size > 0 || holdsContainer(parent));
+    const isPaired = level === 1 && parent.kind === "list" && alternates(parent);
+    if (parent.kind === "list" && (level > 1 || (length > MAX_RECORDS && !isPaired))) return [];
+    const isEnvelope = isPaired || (length <= MAX_RECORDS && (inner.size > 0 || holdsContainer(parent)));
     const [here, deeper]: Lookalike[][] = [[], []];
-    for (const index of firstAndLast(length, level > MAX_LEVELS ? MAX_RECORDS * 4 : MAX_KEYS)) {
+    for (const index of firstAndLast(length, level > MAX_LEVELS || isPaired ? MAX_RECORDS * 4 : MAX_KEYS)) {
       const { key, value } = parent.entries.at(index);
       const child = parentPlace.child(parent, index);
       const found = judge(value, key, child, level, isEnvelope);
@@ -70,6 +92,12 @@ function inDocument(document: Document, place: Place): Lookalike[] {
 
 const holdsContainer = ({ entries }: Container): boolean => [...entries].some(({ value }) => isContainer(value));
 
+/** Each record may be followed by its own digest. */
+function alternates({ entries }: Container): boolean {
+  const kinds = Array.from({ length: Math.min(4, entries.length) }, (_, index) => isContainer(entries.valueAt(index)));
+  return kinds.length === 4 && kinds.every((kind, index) => kind !== kinds[index - 1]);
+}
+
 /** A digest is added first or last, or sorts early. */
 function firstAndLast(length: number, limit: number): number[] {
   const count = Math.min(length, limit);
@@ -81,8 +109,13 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
     ? value.entries.length <= 64
     : !value.origin || value.origin.end - value.origin.start < 260;
   const text = isShort ? digestIn(value) : undefined;
-  if (!text) return undefined;
   const name = key?.kind === "text" ? key.text.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase() : "";
+  const isOddlySpelled = text
+    ? text.length > 5 && /[^\p{L} ]/u.test(text)
+    : value.kind === "list" && RAW_SIZES.includes(value.entries.length) && value.entries.valueAt(0).kind === "int";
+  if (isOddlySpelled && level === 1 && ONLY_NAME.test(name) && !DIGEST_TEXT.test(text ?? "") && value.type !== BYTES)
+    return { at: place.path, text: text ?? "", isRaw: false, suspect: place.path } satisfies Lookalike;
+  if (!text) return undefined;
   const isRaw = value.type === BYTES;
   const hasShape = isRaw ? RAW_SIZES.includes(text.length) : DIGEST_TEXT.test(text);
   const isPlain = PLAIN_NAME.test(name) && (hasShape || /^-?\w*\d\w*$/.test(text)) && text !== "0";
@@ -96,7 +129,7 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
     hasShape && level <= MAX_LEVELS && !OTHER_NAME.test(name) && (isEnvelope || !/^-?\d{1,20}$/.test(text));
   if (!isNamed && !isWorthTrying) return undefined;
   const suspect = (isNamed && level <= MAX_LEVELS) || isObvious ? place.path : undefined;
-  return { at: place.path, text, isRaw, suspect, isPlain: isPlain && !!suspect } satisfies Lookalike;
+  return { at: place.path, text, isRaw, suspect, isPlain: (isPlain || isLoneRecord) && !!suspect } satisfies Lookalike;
 }
 
 /** Thirty-two bits that are no modest count. */

@@ -38,12 +38,15 @@ export interface Method {
   keyForm?: KeyForm;
   /** What stands between a salt and the covered bytes. */
   separator?: string;
-  encoding?: "utf16le";
+  encoding?: (typeof ENCODINGS)[number];
   form?: FormName;
   prefix?: string;
   /** How many characters of the digest are kept, or bytes if it is raw. */
   length?: number;
 }
+
+/** `ascii-or-utf8` is for a game whose saves have been all ASCII, which does not show which of the two it hashes. */
+export const ENCODINGS = ["utf16le", "ascii", "ascii-or-utf8"] as const;
 
 export const BYTE_SOURCES = ["file", "content", "body", "before", "after", "zeroed"] as const;
 export type ByteSource = (typeof BYTE_SOURCES)[number];

@@ -3,7 +3,7 @@ import { keyFormSchema, pathSchema as path } from "../layers/schema";
 import { LAYOUTS, type LayoutName } from "../model/layout";
 import { ALGORITHM_NAMES, ALGORITHMS, hasHmac } from "./algorithms";
 import { FORM_NAMES, FORMS } from "./forms";
-import { BLANKS, BYTE_SOURCES, fitTogether, GODOT_NUMBERS, type Recipe, SERIALISERS } from "./recipe";
+import { BLANKS, BYTE_SOURCES, ENCODINGS, fitTogether, GODOT_NUMBERS, type Recipe, SERIALISERS } from "./recipe";
 
 const offset = z.int().min(0);
 const layer = offset.optional().describe("The index of the frame among the layers, if it is not the first frame.");
@@ -70,7 +70,7 @@ export const recipeSchema: z.ZodType<Recipe> = z
       .describe("The environment variable with the secret, if it is not the one that opens the save."),
     keyForm: keyFormSchema.optional(),
     separator: z.string().optional().describe("What stands between the salt and the covered bytes."),
-    encoding: z.enum(["utf16le"]).optional().describe("The game hashes its text in this encoding and not UTF-8."),
+    encoding: z.enum(ENCODINGS).optional().describe("The game hashes its text in this encoding and not UTF-8."),
     form: z.enum(FORM_NAMES).optional().describe("How the digest is stored. The default is hex."),
     prefix: z.string().optional().describe("Text in front of the digest, such as sha256:"),
     length: z.int().positive().optional().describe("How many characters of the digest are kept, or bytes if raw."),

@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { keyBytes } from "../layers/keys";
 import type { Path } from "../patch/path";
@@ -151,6 +152,8 @@ function sign(
     (known && gameTexts.includes(known) ? coverageThatVerifies(slot, recipe, key) : known) ?? likeliest;
   let coverage = likeliest;
   let rivalry: string | undefined;
+  let isEncodingOpen = false;
+  const mayBeAscii = recipe.encoding === "ascii-or-utf8" || (recipe.tentative && mayHashAscii(recipe, evidence));
   const signed = slot.write(root, (subject) => {
     // The game has no text for a save that its classes cannot read, such as one of an older version.
     const isGames = gameTexts[0]?.bytesOf(subject) !== undefined;
@@ -158,15 +161,36 @@ function sign(
     const digest = digestOf(subject, coverage, recipe, key);
     if (digest === undefined)
       throw new SaveError("the part that the checksum covers is missing", "Put it back, or restore a backup");
+    isEncodingOpen = !!mayBeAscii && !isAscii(coverage.bytesOf(subject) as Buffer) && coversAscii(recipe, evidence);
     if (recipe.tentative && !isGames) rivalry = disagreement(digest, subject, recipe, evidence);
     return otherKey === undefined ? digest : (digestOf(subject, coverage, recipe, otherKey) as string);
   });
   const assumptions = [
     !known && `This key has verified no save, so it may be the wrong one. The digest covers ${coverage.label}.`,
     rivalry,
+    isEncodingOpen && OPEN_ENCODING,
     recipe.tentative && secondDigest(recipe, evidence, key),
   ];
   return { ...signed, assumption: assumptions.filter(Boolean).join(" ") || undefined };
+}
+
+const OPEN_ENCODING =
+  'The save was all ASCII, so it does not show whether the game hashes other characters as UTF-8, as is assumed here. Keep to ASCII, or in the recipe give "encoding": "ascii" or none.';
+
+/** Much C# hashes `Encoding.ASCII.GetBytes(text)`. Godot's own digests are of UTF-8. */
+export function mayHashAscii(recipe: Recipe, { document }: Surroundings): boolean {
+  const names = [
+    document.syntax.reader,
+    recipe.algorithm,
+    ...partsOf(recipe).map((part) => isReserialised(part) && part.serialiser),
+  ];
+  return !recipe.encoding && !recipe.script && !names.some((name) => /^godot/i.test(name || ""));
+}
+
+/** Whether all that the digest covers is ASCII. */
+export function coversAscii(recipe: Recipe, around: Surroundings): boolean {
+  const { subject } = slotFor(recipe, around);
+  return isAscii(coveragesFor(recipe, subject)[0]?.bytesOf(subject) ?? Buffer.alloc(0));
 }
 
 function learnFromExamples(recipe: Recipe, evidence: Evidence): Coverage | undefined {

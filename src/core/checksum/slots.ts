@@ -12,6 +12,7 @@ import { type Container, floatValue, intValue, isContainer, textValue, type Valu
 import { isNumeric, isRaw } from "./forms";
 import { digestAt, offsetIn, offsetsNear } from "./offsets";
 import type { InFrame, InSidecar, Placing } from "./recipe";
+import { spliced, withDigest } from "./sidecar-content";
 import type { Sidecar, Slot, Surroundings } from "./slot";
 import { Subject } from "./subject";
 
@@ -67,10 +68,6 @@ function withDigestField(root: Value, path: Path, before?: string): Value {
   }
   const addition = { name: path[path.length - 1], before, value: () => textValue("") };
   return replacedAt(root, parentPath, addChild(parent, addition, lookupSite()));
-}
-
-function spliced(bytes: Buffer, offset: number, oldLength: number, digest: string): Buffer {
-  return Buffer.concat([bytes.subarray(0, offset), Buffer.from(digest, "latin1"), bytes.subarray(offset + oldLength)]);
 }
 
 function inFrame(at: InFrame, recipe: Placing, document: Document): Slot {
@@ -137,7 +134,7 @@ function inSidecar({ sidecar: pattern, offset: stated = 0 }: InSidecar, recipe: 
     pattern,
     contentFor(current) {
       const base = [current, old].find((bytes) => storedIn(bytes) !== undefined);
-      if (base) return spliced(base, offsetOf(base), (storedIn(base) as string).length, digest);
+      if (base) return withDigest(base, offsetOf(base), storedIn(base) as string, digest);
       if (stated) throw new SaveError(`${name} has no room for the checksum`, "Restore it from a backup");
       return Buffer.from(digest, "latin1");
     },

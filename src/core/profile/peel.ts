@@ -156,7 +156,12 @@ class Search {
   private framed(bytes: Buffer, step: Step, whole?: Peeled): Peeled | undefined {
     let failure: Peeled | undefined;
     for (const cut of frameCuts(bytes, startsBody, recordsIn(bytes))) {
-      if ((!whole || holdsValues(whole)) && !mayHoldDigest(cut.trailer) && !mayHoldDigest(cut.header)) continue;
+      if (
+        (!whole || (holdsValues(whole) && !isScrap(whole.content))) &&
+        !mayHoldDigest(cut.trailer) &&
+        !mayHoldDigest(cut.header)
+      )
+        continue;
       // What starts as a save and is cut short may still hold a scrap that reads as one.
       if (whole?.error instanceof Damage && cut.header.length > 0 && !isWholeBody(cut.body, bytes)) continue;
       const inner = this.run(cut.body, { ...step, depth: step.depth + 1, isGuess: true, isInFrame: true });
@@ -174,6 +179,9 @@ class Search {
 function mayHaveTrailer({ syntax, bytes, parsed }: Content): boolean {
   return syntax.marks ? bytes.subarray(-200).includes(0) : parsed.problems.length > 0;
 }
+
+/** A small number in a header can pass for the length of a record, and what follows for one scalar. */
+const isScrap = ({ parsed }: Content): boolean => !isContainer(parsed.root) && parsed.problems.length > 0;
 
 /** A header can pass for the start of a damaged save. What it frames is then text, or else nearly all of the file. */
 function isWholeBody(body: Buffer, file: Buffer): boolean {

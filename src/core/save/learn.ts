@@ -1,7 +1,7 @@
 import { recipeTitle } from "../checksum/digest";
 import { rivalsOf } from "../checksum/finder";
 import { isReserialised, partsOf, type Recipe } from "../checksum/recipe";
-import { secondDigest } from "../checksum/seal";
+import { coversAscii, mayHashAscii, secondDigest } from "../checksum/seal";
 import { parsePath } from "../patch/path";
 import { builtIn } from "../profile/detect";
 import type { Format, ProfileEntry } from "../profile/format";
@@ -17,12 +17,19 @@ export interface Lesson {
   isComplete: boolean;
 }
 
-/** `isConfirmed` if the game's classes reproduce the hashed text, which rules out other recipes. */
-export function learnFrom(saves: readonly Save[], isConfirmed = false): Lesson {
+/** What the game's source shows. */
+export interface Confirmed {
+  /** Its classes reproduce the hashed text, which rules out other recipes. */
+  text?: boolean;
+  /** It never encodes text as ASCII. */
+  encoding?: boolean;
+}
+
+export function learnFrom(saves: readonly Save[], confirmed: Confirmed = {}): Lesson {
   // One save may lack the signs that another has.
   const best =
     saves.find(({ seal }) => seal.state === "match") ?? saves.find(({ format }) => format.id !== "json") ?? saves[0];
-  const lessons = [structureOf(best), checksumOf(best, saves, isConfirmed), versionIn(best)];
+  const lessons = [structureOf(best), checksumOf(best, saves, confirmed), versionIn(best)];
   return {
     entry: Object.assign({}, ...lessons.map(({ entry }) => entry)),
     sentences: lessons.flatMap(({ sentences }) => sentences),
@@ -51,8 +58,9 @@ function structureOf(save: Save): Lesson {
   );
 }
 
-function checksumOf(best: Save, saves: readonly Save[], isConfirmed: boolean): Lesson {
+function checksumOf(best: Save, saves: readonly Save[], confirmed: Confirmed): Lesson {
   const { seal, format } = best;
+  const isConfirmed = confirmed.text;
   if (seal.state === "absent") return lesson({}, seal.cause);
   if (seal.state !== "match" || !format.checksum) {
     const remedy =
@@ -74,9 +82,22 @@ function checksumOf(best: Save, saves: readonly Save[], isConfirmed: boolean): L
   const [chosen, ...others] = candidates.filter((_, index) => counts[index] === count);
   const second = tentative && secondDigest(chosen, around, best.options.checksumKey ?? best.options.key);
   const doubts = tentative
-    ? [...(others.length && !isConfirmed ? [SEVERAL_FIT] : []), ...(second ? [second] : [])]
+    ? [
+        ...(others.length && !isConfirmed ? [SEVERAL_FIT] : []),
+        ...(second ? [second] : []),
+        ...(isInItem(chosen) ? [IN_ITEM] : []),
+      ]
     : [];
-  const checksum = doubts.length ? { ...chosen, tentative } : chosen;
+  const isEncodingOpen =
+    tentative &&
+    !confirmed.encoding &&
+    mayHashAscii(chosen, around) &&
+    saves.every(({ document, options }) => coversAscii(chosen, { document, sidecars: options.sidecars }));
+  const checksum: Recipe = doubts.length
+    ? { ...chosen, tentative }
+    : isEncodingOpen
+      ? { ...chosen, encoding: "ascii-or-utf8" }
+      : chosen;
   const isBuiltIn = chosen === recipe && !tentative;
   return {
     ...lesson(
@@ -93,6 +114,10 @@ function checksumOf(best: Save, saves: readonly Save[], isConfirmed: boolean): L
 
 const SEVERAL_FIT =
   'Other recipes fit these saves too, so it is marked "tentative": an edit that they sign differently needs consent.';
+
+const IN_ITEM =
+  'The digest is in an item of a list, so it is marked "tentative": a save in which other items have one needs consent.';
+const isInItem = ({ at }: Recipe): boolean => typeof at === "string" && /.\/\d+(\/|$)/.test(at);
 
 /** The readings that a recipe leaves open, each in full, so that a damaged save is signed as the good ones were. */
 function pinned(recipe: Recipe): Recipe[] {

@@ -51,7 +51,7 @@ export interface Syntax {
   readonly loadsObjects?: boolean;
   /** A quick look at the start, to say whether the bytes are meant to be in this syntax, even if they are damaged. */
   resembles?(bytes: Buffer): boolean;
-  /** Where several of its records lie in a row, if they start before `limit`. No header or trailer may take one of them. */
+  /** Whole records that start before `limit`, of which no header or trailer may take a part. */
   recordsIn?(bytes: Buffer, limit: number): [start: number, end: number] | undefined;
   /** Throws a SaveError that says where and why, if the bytes cannot be read. */
   parse(bytes: Buffer): Parsed;

@@ -20,6 +20,15 @@ function isRecord(bytes: Buffer, offset: number): boolean {
   return length >= 4 && length % 4 === 0 && length < 2 ** 29 && isHeader(bytes, offset + 4);
 }
 
+const PICTURE = /^(\x89PNG|\xff\xd8\xff|RIFF)/;
+
+/** One or two numbers at the very end, or a picture after its length. A cut would seldom fall just there. */
+function isRawField(bytes: Buffer, offset: number): boolean {
+  const left = bytes.length - offset;
+  if (left > 8) return PICTURE.test(bytes.toString("latin1", offset + 4, offset + 8));
+  return left % 4 === 0 && bytes.readUInt32LE(offset) !== left - 4;
+}
+
 /** The checked values of a file: one as `var_to_bytes` gives it, or any number, each after its length, as `store_var` does. */
 export class Frames {
   readonly scanner: BinaryScanner;
@@ -46,7 +55,7 @@ export class Frames {
     const { bytes } = this.scanner;
     if (bytes.length) this.scanRecord();
     for (let isDamaged = false; this.tail < bytes.length;) {
-      if (!isDamaged && !isRecord(bytes, this.tail)) {
+      if (!isDamaged && (!isRecord(bytes, this.tail) || isRawField(bytes, this.tail))) {
         isDamaged = this.isDamagedAtTail();
         if (!isDamaged) return;
       }
@@ -63,7 +72,7 @@ export class Frames {
     const { scanner, tail } = this;
     const { bytes } = scanner;
     if (this.unexplained) return true;
-    if (bytes.length - tail < 8) return false;
+    if (bytes.length - tail < 8 || isRawField(bytes, tail)) return false;
     for (let offset = tail; offset + 8 <= bytes.length; offset += 4) {
       if (bytes.readUInt32LE(offset) === bytes.length - offset - 4 && (offset === tail || isHeader(bytes, offset + 4)))
         return true;
@@ -102,15 +111,17 @@ export class Frames {
   }
 }
 
-/** The first place, before `limit`, at which two or more records lie in a row, and where they end. */
+/** The first place, before `limit`, at which two or more records lie in a row, and where they end; or else the container that the file starts with. */
 export function runOfRecords(bytes: Buffer, version: GodotVersion, limit: number): [number, number] | undefined {
+  let first: [number, number] | undefined;
   for (let start = 0; start < limit; start++) {
     const frames = isRecord(bytes, start) && attempt(() => new Frames(bytes.subarray(start), version, true));
     if (!frames || frames instanceof SaveError || frames.unexplained > bytes.length - start - frames.tail) continue;
     if (frames.starts.length > 1) return [start, start + frames.tail];
+    if (start === 0 && frames.scanner.entryCount) first = [4, frames.tail];
     start += frames.tail - 1;
   }
-  return undefined;
+  return first;
 }
 
 /** One way of framing values, read by each version's type ids. */
