@@ -318,9 +318,26 @@ test.each([
   expect(sealConcerns(set(save, path, typed))).toHaveLength(1);
 });
 
-test("the hashes of a game's mods are no digests of the save", async () => {
-  const save = await open(JSON.stringify({ gold: 1, mods: [{ name: "maps", hash: DIGEST }] }));
-  expect(set(save, "/gold", "2").concerns).toEqual([]);
+test.each([
+  ["the hash of a mod", JSON.stringify({ gold: 1, mods: [{ name: "maps", hash: DIGEST }] }), "/gold"],
+  [
+    "the id of a signature blade",
+    JSON.stringify({ gold: 1, bag: [{ name: "Signature Blade", guid: DIGEST }] }),
+    "/gold",
+  ],
+  ["a seal of the story", JSON.stringify({ gold: 1, seal: "DragonOfTheNorthernWastes", check: 12345 }), "/gold"],
+  ["a time before the data", stored(storedInt(3), storedInt(1760000000), storedList(1)), "/2/0"],
+])("%s is no digest of the save", async (_, content, path) => {
+  expect(set(await open(content), path, "2").concerns).toEqual([]);
+});
+
+test("a file that is cut just inside its second record is refused", async () => {
+  expect((await check(stored(storedList(1), storedList(2)).subarray(0, -12))).game.state).toBe("refuses");
+});
+
+test("a short save's length is rewritten in a header that is padded with zeros", async () => {
+  const file = (size) => join("SAVE", u32(size), Buffer.alloc(120), body(size));
+  expect(resized(await open(file(40)), 41).bytes).toEqual(file(41));
 });
 
 test.each([

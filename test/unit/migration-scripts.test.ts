@@ -135,6 +135,7 @@ test.each([
     "body.b = Object.values(body.m).map((time) => ({ time })); delete body.m",
     '{"b": [{"time": 3.0}]}',
   ],
+  ['{"t": [0.0]}', "body.t = body.t.map(() => ({ tries: 0 }))", '{"t": [{"tries": 0}]}'],
   ['{"w": 1.0}', "body.weight = body.w; delete body.w; body.tier = 1", '{"weight": 1.0, "tier": 1}'],
   ['{"s": {"$Array[int]": [1]}}', "body.s = body.s.map((n) => ({ n }))", '{"s": [{"n": 1}]}'],
   [

@@ -415,7 +415,7 @@ test("an editor script's class of the same name is not the game's", async () => 
   const sources = [
     ["Editor/S.cs", "int"],
     ["Scripts/S.cs", "byte"],
-  ].map(([path, type]) => ({ path, text: `class S { public ${type} N; }` }));
+  ].map(([path, type]) => ({ path, text: `using UnityEngine; class S { public ${type} N; }` }));
   expect(edited((await learned(sources, ['{"N":1}'])).model, '{"N":1}', "/N", "777").refusals).toHaveLength(1);
 });
 
@@ -429,4 +429,27 @@ test("a setting that is added to the serializer is a change of source", async ()
   for (const added of ["NullValueHandling = NullValueHandling.Ignore", "Converters = { new Rounding() }"])
     expect(changedSources(file, withSettings(`, new JsonSerializerSettings { ${added} }`))).toEqual(["1.cs"]);
   expect(changedSources(file, withSettings(" "))).toEqual([]);
+});
+
+test.each([
+  [
+    "left out at zero",
+    "DefaultValueHandling = DefaultValueHandling.Ignore",
+    '{"P":[1.0,0.0,0.0],"L":[1]}',
+    '{"L":[1]}',
+  ],
+  [
+    "given no id",
+    "PreserveReferencesHandling = PreserveReferencesHandling.All",
+    '{"$id":"1","P":[1.0,0.0,0.0],"L":{"$id":"2","$values":[1]}}',
+    '{"$id":"1","P":[0.0,0.0,0.0],"L":{"$id":"2","$values":[1]}}',
+  ],
+])("a vector that is written as a list is a struct, and so %s", async (_, setting, save, atZero) => {
+  const code = `class S { public Vector3 P; public List<int> L; string Text => JsonConvert.SerializeObject(this, new() { ${setting} }); }`;
+  const { model } = await learnFrom(code, save, { root: "S" });
+  expect([written(model, save), written(model, save.replace("1.0", "0.0"))]).toEqual([save, atZero]);
+});
+
+test("a symbol that the saves need is reported", async () => {
+  expect((await learnFrom(switched("!DEMO"), '{"A":1,"B":300}', { root: "S" })).symbols).toEqual(["DEMO"]);
 });

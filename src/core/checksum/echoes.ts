@@ -13,7 +13,8 @@ import type { Surroundings } from "./slot";
 
 const SIZE_NAME = /size|len|bytes|count/i;
 const MAX_ENVELOPE_KEYS = 12;
-const PADDING = Buffer.alloc(8);
+/** Zeros at the very end can move, but a field after them is read from a fixed place. */
+const PADDING = /\0{8}[^\0]/;
 /** Below this, a number that has no telling name is a size too often by chance. */
 const MIN_UNNAMED = 24;
 /** A longer stretch, such as a picture, holds any number by chance. */
@@ -68,7 +69,7 @@ export function staleEcho(
   if (
     document.syntax.marks &&
     content.length !== after.content.bytes.length &&
-    content.subarray(-MAX_KEPT).includes(PADDING)
+    PADDING.test(content.subarray(-MAX_KEPT).toString("latin1"))
   )
     return "The text seems to be padded with zeros to a fixed size, which is not adjusted to its new length.";
   const name = sizeAmongValues(document, after, sizes);

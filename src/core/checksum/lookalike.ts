@@ -22,7 +22,9 @@ export interface Lookalike {
 
 const PLAIN_NAME = /check ?sum|hmac|signature|(^|[^a-z])crc([^a-z]|$)/;
 const DIGEST_NAME =
-  /check ?sum|hash|digest|signature|hmac|integrity|anti ?cheat|tamper|(^|[^a-z])(sig|mac|crc|sha|md5|chk|fnv|check|seal|verify|verification|validation)([^a-z]|$)/;
+  /check ?sum|hash|digest|signature|hmac|integrity|anti ?cheat|tamper|(^|[^a-z])(sig|mac|crc|sha|md5|chk|fnv)([^a-z]|$)/;
+/** These have other uses, so the value must be long and have digits. */
+const WEAK_NAME = /^(check|seal|verify|verification|validation)( (code|key|value))?$/;
 /** Whatever such a member holds, unless that is a word or a small number. */
 const ONLY_NAME = /^(check ?sum|hash|digest|sig|hmac|md5|sha\d*)$/;
 const OTHER_NAME = /time|date|seed|colou?r|(^|[^a-z])(at|(gu|uu)?id)$/;
@@ -47,7 +49,7 @@ export function lookalikesOf({ document, sidecars }: Surroundings): Lookalike[] 
     const bytes = sidecars?.read(pattern) ?? Buffer.alloc(0);
     const at = (offset: number): Recipe["at"] => ({ sidecar: pattern, ...(offset && { offset }) });
     const suspect =
-      (isNamed && bytes.length) || isOnlyDigest(bytes)
+      (isNamed && bytes.length) || (isOnlyDigest(bytes) && !OTHER_NAME.test(pattern.replace(/\{\w+\}/, "")))
         ? `The file ${sidecars?.nameOf?.(pattern) ?? pattern}`
         : undefined;
     all.push(...amongBytes(bytes, at).map((found) => ({ ...found, suspect, isPlain: isNamed })));
@@ -74,11 +76,13 @@ function inDocument(document: Document, place: Place): Lookalike[] {
     const isPaired = level === 1 && parent.kind === "list" && alternates(parent);
     if (parent.kind === "list" && (level > 1 || (length > MAX_RECORDS && !isPaired))) return [];
     const isEnvelope = isPaired || (length <= MAX_RECORDS && (inner.size > 0 || holdsContainer(parent)));
+    let followsData = false;
     const [here, deeper]: Lookalike[][] = [[], []];
     for (const index of firstAndLast(length, level > MAX_LEVELS || isPaired ? MAX_RECORDS * 4 : MAX_KEYS)) {
       const { key, value } = parent.entries.at(index);
       const child = parentPlace.child(parent, index);
-      const found = judge(value, key, child, level, isEnvelope);
+      const found = judge(value, key, child, level, { isEnvelope, followsData });
+      followsData ||= isContainer(value);
       if (found) here.push(found);
       const embedded = inner.get(value);
       if (embedded && level === 1) deeper.push(...inDocument(embedded, child));
@@ -104,7 +108,13 @@ function firstAndLast(length: number, limit: number): number[] {
   return Array.from({ length: count }, (_, index) => (index < count - MAX_RECORDS ? index : length - count + index));
 }
 
-function judge(value: Value, key: Value | undefined, place: Place, level: number, isEnvelope: boolean) {
+function judge(
+  value: Value,
+  key: Value | undefined,
+  place: Place,
+  level: number,
+  { isEnvelope, followsData }: Record<"isEnvelope" | "followsData", boolean>,
+) {
   const isShort = isContainer(value)
     ? value.entries.length <= 64
     : !value.origin || value.origin.end - value.origin.start < 260;
@@ -119,9 +129,15 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
   const isRaw = value.type === BYTES;
   const hasShape = isRaw ? RAW_SIZES.includes(text.length) : DIGEST_TEXT.test(text);
   const isPlain = PLAIN_NAME.test(name) && (hasShape || /^-?\w*\d\w*$/.test(text)) && text !== "0";
-  const isNamed = isPlain || (hasShape && DIGEST_NAME.test(name));
+  const isNamed =
+    isPlain || (hasShape && (DIGEST_NAME.test(name) || (WEAK_NAME.test(name) && text.length > 7 && /\d/.test(text))));
+  // A save often starts with its version and its time.
+  const isLeadingTime = !followsData && mayBeTime(Number(text));
   const isLoneRecord =
-    !key && isEnvelope && (isRaw ? hasShape && text.length > 4 : value.kind === "int" && mayBeHash(Number(text)));
+    !key &&
+    isEnvelope &&
+    !isLeadingTime &&
+    (isRaw ? hasShape && text.length > 4 : value.kind === "int" && mayBeHash(Number(text)));
   const isObvious =
     level === 1 &&
     (isLoneRecord || HASH_LENGTH.test(text) || (isEnvelope && !OTHER_NAME.test(name) && /^[\da-f]{32}$/i.test(text)));
@@ -134,6 +150,9 @@ function judge(value: Value, key: Value | undefined, place: Place, level: number
 
 /** Thirty-two bits that are no modest count. */
 const mayBeHash = (number: number): boolean => number > 2 ** 24 && number < 2 ** 32;
+
+/** Unix seconds from 2014 to 2033. */
+const mayBeTime = (number: number): boolean => number > 1.4e9 && number < 2e9;
 
 function inFrames({ wrappers }: Document): Lookalike[] {
   const first = wrappers.findIndex(({ frame }) => frame);

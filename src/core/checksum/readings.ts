@@ -105,7 +105,7 @@ function looksSorted(value: Value, digestName?: string, level = 0): boolean | un
 }
 
 /** In groups, the common ones first. */
-function stylesFor({ document: { parsed }, outer, digestPath }: Subject): Reserialised[][] {
+function stylesFor({ document: { parsed, syntax }, outer, digestPath }: Subject): Reserialised[][] {
   const godot = (more: Partial<Reserialised>): Reserialised[] =>
     GODOT_NUMBERS.map((numbers) => ({ serialiser: "godot", ...(numbers !== "floats" && { numbers }), ...more }));
   const stored: Reserialised = { serialiser: "stored" };
@@ -113,7 +113,8 @@ function stylesFor({ document: { parsed }, outer, digestPath }: Subject): Reseri
   if (!(parsed instanceof JsonDocument))
     return [[stored, { ...stored, of: "" }], hashed.slice(1, 2), godot({}), godot({ sortKeys: false })];
 
-  const isSorted = looksSorted(outer, digestPath?.at(-1));
+  // Classes are written in the order of their members, however that looks.
+  const isSorted = !syntax.fillsClasses && looksSorted(outer, digestPath?.at(-1));
   const inLayout = (layout: LayoutName): Reserialised[] => {
     const laid = layout === "compact" ? {} : { layout };
     const [floats, ...others] = godot(laid);

@@ -3,6 +3,8 @@ import { type Container, isContainer, type Value } from "../value/value";
 
 const WHOLE_DIGEST = /^(([\da-f]{8}){4,5}|([\da-f]{64}){1,2}|[\w+/]{22}==|[\w+/]{27}=|[\w+/]{43}=)$/i;
 const NAME = /check ?sum|hash|digest|signature|hmac|(^|[^a-z])(sig|md5|sha\d*)([^a-z]|$)/i;
+/** As a value it must be all of a name, or any item called "Signature Blade" would do. */
+const WHOLE_NAME = /^[\w.-]*(checksum|hash|digest|signature|hmac)$/i;
 const [MAX_LEVELS, MAX_CHILDREN, MAX_VISITS, MAX_PARTS] = [4, 12, 200, 6];
 
 const shortText = (value?: Value): string =>
@@ -26,7 +28,9 @@ export function sectionDigestsIn(root: Value): { at: string; text: string }[] {
       // In a list of pairs, or beside a list of keys, the name is a value too.
       const isNamedByValue = (container: Container): boolean =>
         partsOf(container).some((each) =>
-          NAME.test(shortText(isContainer(each) && index < each.entries.length ? each.entries.valueAt(index) : each)),
+          WHOLE_NAME.test(
+            shortText(isContainer(each) && index < each.entries.length ? each.entries.valueAt(index) : each),
+          ),
         );
       const isBesideData = NAME.test(child.segment) && partsOf(parent).some(isContainer);
       const isInTable = NAME.test(place.segment) && partsOf(holder).filter(isContainer).length > 1;

@@ -126,9 +126,11 @@ function lengthAt(cut: Framed, side: Side, start: number, form: LengthFormName, 
   // After a lone byte that is no letter, it is more likely the second half of something else.
   if (form === "varint" && start === 1 && header[0] >= 0x80) return undefined;
   // With as many bytes after it as it says, it is more likely the length of another record that the frame holds.
-  if (form !== "decimal" && read.value <= cut[side].length - end && !DIGEST_SIZES.includes(cut[side].length - end))
+  const rest = cut[side].subarray(end);
+  const isFilled = (): boolean => rest.subarray(0, read.value).filter(Boolean).length > read.value / 4;
+  if (form !== "decimal" && read.value <= rest.length && !DIGEST_SIZES.includes(rest.length) && isFilled())
     return undefined;
-  const placed = (rest: Omit<LengthField, "length">) => ({ field: { length: form, ...rest }, start, end });
+  const placed = (more: Omit<LengthField, "length">) => ({ field: { length: form, ...more }, start, end });
   const plus = read.value - body.length;
   if (plus === 0) return placed({});
   if (read.value === content.length) return placed({ of: "content" });

@@ -41,6 +41,8 @@ export interface Learned {
   readonly file: ModelFile;
   /** The text that the checksum covers. Undefined if no save with a checksum verified. */
   readonly hashed?: TextOptions;
+  /** Those that were given, and those that the saves need. */
+  readonly symbols: readonly string[];
   /** One for each save, in order. */
   readonly outcomes: readonly Outcome[];
   /** Set if some save verifies only on the other runtime, and none only on the one asked for. */
@@ -51,7 +53,7 @@ export interface Learned {
 export async function learn(lesson: Lesson): Promise<Learned> {
   if (lesson.saves.length === 0) throw new UsageError("there is no save to learn from", "Give one that the game wrote");
   const { runtime: wanted = "mono", saves } = lesson;
-  const file = withOpenSymbols(lesson, await csharpParser(lesson.loadWasm));
+  const { file, symbols } = withOpenSymbols(lesson, await csharpParser(lesson.loadWasm));
   const hashed = findHashedText(file, lesson, wanted);
   const model = parseModel(JSON.parse(JSON.stringify(file)));
   const results = saves.map((save) =>
@@ -65,6 +67,7 @@ export async function learn(lesson: Lesson): Promise<Learned> {
   return {
     file: JSON.parse(JSON.stringify(file)),
     hashed,
+    symbols,
     outcomes: results.map(([verifiesOn], index) => ({
       verifiesOn,
       problem: verifiesOn === wanted ? undefined : problemWith(saves[index]),
@@ -74,7 +77,7 @@ export async function learn(lesson: Lesson): Promise<Learned> {
 }
 
 /** Tries each symbol that the source asks about and the user did not give. The saves decide, or else it leaves gaps. */
-function withOpenSymbols(lesson: Lesson, parser: Parser): ModelFile {
+function withOpenSymbols(lesson: Lesson, parser: Parser): Pick<Learned, "file" | "symbols"> {
   const { sources, symbols = [], previous, saves } = lesson;
   const draftWith = (more: string[], root = lesson.root): Draft =>
     draftModel({ ...lesson, root, symbols: [...symbols, ...more], roots: saves.map((save) => save.root) }, parser);
@@ -91,7 +94,7 @@ function withOpenSymbols(lesson: Lesson, parser: Parser): ModelFile {
   }
   const unmodelled = [...file.unmodelled, ...gaps];
   keepRules(unmodelled, previous);
-  return { ...file, unmodelled, undecided: undecided.length ? undecided : undefined };
+  return { file: { ...file, unmodelled, undecided: undecided.length ? undecided : undefined }, symbols };
 }
 
 /** Tries the layouts, blanks and escapes, which the tokens do not show. Sets the escapes that it finds in `file`. */

@@ -126,7 +126,9 @@ export class Model {
     if (typeof rule === "string") {
       if (rule.split(/[^\w.]/).includes(gap.at)) throw badModel(`the rule for ${gap.at} names that type itself`);
       const shape = this.shapeNamed(rule);
-      return shape.kind === "list" && gap.length ? { ...shape, name, length: gap.length } : shape;
+      return shape.kind === "list" && gap.length
+        ? { ...shape, name, length: gap.length, isRow: true, hasId: false }
+        : shape;
     }
     const tagged = taggedRule.safeParse(rule).data;
     if (!tagged) throw badModel(`the rule for ${gap.at} is neither a type nor {"type", "data", "classes"}`);

@@ -91,7 +91,7 @@ export interface ListShape extends CollectionShape {
   readonly kind: "list";
   /** Its items are the rows of a multidimensional array. */
   readonly rectangular: boolean;
-  /** It is such a row, which is no object of its own and so has no `$id` or `$type`. */
+  /** It is such a row or a struct, which is no object of its own and so has no `$id` or `$type`. */
   readonly isRow?: boolean;
   /** It is a struct, which a converter writes as so many items. */
   readonly length?: number;

@@ -16,7 +16,7 @@ import { openAs, type Save } from "./save";
 
 export interface ModelLesson {
   file: ModelFile;
-  spec: Pick<ModelSpec, "at" | "hashed">;
+  spec: Pick<ModelSpec, "at" | "hashed" | "symbols">;
   /** The saves, read as the game reads them. */
   saves: Save[];
   sentences: string[];
@@ -69,6 +69,7 @@ async function learnPart(
   return {
     file,
     spec: {
+      symbols: learned.symbols.length ? [...learned.symbols] : undefined,
       at: pointerOf(at) || undefined,
       hashed: hashed && { layout: hashed.layout ?? "compact", blank: hashed.blank?.as },
     },
@@ -85,12 +86,12 @@ async function learnPart(
   };
 }
 
-/** Members that are in alphabetical order by chance make the text look like Godot's, which a C# game does not write. */
+/** One save may also fit a recipe that hashes the stored text, or Godot's if its members are sorted by chance. Both would bypass the classes. */
 function withTypedRecipe(format: Format, { bytes, options }: Save): Format {
   const { checksum } = format;
   if (!checksum?.tentative) return format;
   const covers = partsOf(checksum).map((part) =>
-    isReserialised(part) && part.serialiser === "godot"
+    isReserialised(part) && (part.serialiser === "godot" || part.serialiser === "stored")
       ? {
           serialiser: "tokens" as const,
           ...(part.layout && { layout: part.layout }),
@@ -134,7 +135,9 @@ function asGoodSave(
   return { root: part, verifies: (text) => verifiesText(text, checksum, evidence) };
 }
 
-function describe({ file, outcomes, suggestedRuntime }: Learned, names: readonly string[], given: Given): string[] {
+function describe(learned: Learned, names: readonly string[], given: Given): string[] {
+  const { file, outcomes, suggestedRuntime } = learned;
+  const needed = learned.symbols.filter((symbol) => !given.symbols?.includes(symbol));
   const { runtime = "mono" } = given;
   const settings = Object.entries(file.settings).map((setting) => setting.join(": "));
   const gaps = file.unmodelled.filter(({ rule }) => rule === null);
@@ -148,6 +151,9 @@ function describe({ file, outcomes, suggestedRuntime }: Learned, names: readonly
   return [
     `The root class is ${file.root}, and the model has ${counted(Object.keys(file.types).length, "type")}, for ${RUNTIMES[runtime]}.`,
     `The serializer's settings are ${settings.join(", ") || "the defaults"}.`,
+    ...(needed.length
+      ? [`The saves are from a build that defines ${needed.join(", ")}, so the model is only for such a build.`]
+      : []),
     ...misfits,
     ...(suggestedRuntime
       ? [`If the game runs on ${RUNTIMES[suggestedRuntime]}, set the runtime to ${suggestedRuntime}.`]

@@ -167,7 +167,10 @@ const __run = (() => {
     return proxy;
   }
 
-  // The built-in ones describe each key before they read it, and so would pass for spreading.
+  // The built-in ones describe each key before they read it, and so would pass for spreading. The interpreter also
+  // compares each key of a Proxy with every other.
+  const { keys } = Object;
+  Object.keys = (object) => (states.has(object) ? [...indexesOf(states.get(object)).keys()] : keys(object));
   Object.entries = (object) => Object.keys(object).map((name) => ((describedState = undefined), [name, object[name]]));
   Object.values = (object) => Object.entries(object).map(([, value]) => value);
 
@@ -228,7 +231,7 @@ const __run = (() => {
     const kind = Object.prototype.toString.call(value).slice(8, -1);
     if (kind !== "Object") return { failure: "a " + kind };
     const origins = Object.getOwnPropertySymbols(value).filter((mark) => marks.has(mark)).map((mark) => marks.get(mark));
-    return { origins, members: Object.keys(value).map((name) => [name, describe(value[name])]), isCopy: true };
+    return { origins, members: keys(value).map((name) => [name, describe(value[name])]), isCopy: true };
   }
 
   return async (...candidates) => {

@@ -120,11 +120,13 @@ export class Rebuilder {
         site.refuse(`${as.name} has ${as.fields.length} components`, `Give ${as.fields.join(", ")}`);
       const sibling = (model ?? like) && typicalValue(((model ?? like) as Container).entries);
       const counterpart = counterparts(made.items, model);
-      const entries = (isList(origin) ? withMappedItems(made, origin) : made.items).map((item, index): Entry => {
-        const old = counterpart(item, index);
-        const place = { parent: as, old: old?.value, like: sibling };
-        return { value: this.value(item, place, site.named(as.fields?.[index] ?? String(index))), slot: old?.slot };
-      });
+      const entries = (isList(origin) ? withMappedItems(made, origin, this.tracing) : made.items).map(
+        (item, index): Entry => {
+          const old = counterpart(item, index);
+          const place = { parent: as, old: old?.value, like: sibling };
+          return { value: this.value(item, place, site.named(as.fields?.[index] ?? String(index))), slot: old?.slot };
+        },
+      );
       return assembled(as, entries, as === type ? model : undefined, target, site);
     };
     // `names.map((name) => ({ name }))` is no longer a list of strings.

@@ -1,4 +1,5 @@
 import type { EditSite } from "../../readable/place";
+import { sameValue } from "../../value/equal";
 import type { Container } from "../../value/value";
 import type { Answer, Made, MadeDict, MadeList, Read, Scalar } from "./guest";
 import { type Held, identityOf, type Lent, scalarOf } from "./lent";
@@ -9,7 +10,7 @@ import { type Held, identityOf, type Lent, scalarOf } from "./lent";
  */
 export class Tracing {
   private readonly reads = new Map<string, Held[]>();
-  private readonly literals: Set<string>;
+  readonly literals: Set<string>;
   /** How often each scalar was asked about, in this round and the one before. */
   private uses = new Map<string, number>();
   private totals = new Map<string, number>();
@@ -70,7 +71,7 @@ export const isScalar = (made: Made): made is Scalar =>
   made === null || typeof made !== "object" || "int" in made || "float" in made;
 
 /** After `times.map((time) => ({ time }))`: a member that in every item equals the item of `origin` was assigned from it. */
-export function withMappedItems({ items, origins }: MadeList, { entries }: Container): Made[] {
+export function withMappedItems({ items, origins }: MadeList, { entries }: Container, tracing: Tracing): Made[] {
   const isDict = (made: Made): made is MadeDict => !isScalar(made) && "members" in made;
   if (items.length !== entries.length || !items.length || !items.every(isDict)) return items;
   const holdsItem = (name: string, { members }: MadeDict, index: number): boolean =>
@@ -81,7 +82,12 @@ export function withMappedItems({ items, origins }: MadeList, { entries }: Conta
   const names = items[0].members
     .map(([name]) => name)
     .filter((name) => items.every((item, index) => holdsItem(name, item, index)));
-  if (!names.length) return items;
+  // In a list of zeros, the 0 of `tries: 0` equals every item too.
+  const mayBeSpelled = (): boolean =>
+    [...entries].every(
+      ({ value }) => tracing.literals.has(identityOf(scalarOf(value))) && sameValue(value, entries.valueAt(0)),
+    );
+  if (!names.length || mayBeSpelled()) return items;
   return items.map((item, index) => ({
     ...item,
     members: item.members.map(([name, made]) => [

@@ -20,6 +20,8 @@ export interface Describing {
   /** Describes a type too, and returns its name in the model. */
   use(type: Resolved, withSubclasses: boolean): string;
   isConverted(type: Resolved): boolean;
+  /** It is a vector that a converter writes as a list of its components. */
+  isListed(type: Resolved): boolean;
   addGap(gap: Gap): void;
 }
 
@@ -148,7 +150,8 @@ export class ClassDescriber {
     let initial: Initial | undefined = this.constructed.values[name] ?? undefined;
     const rule = custom === "UnixDateTimeConverter" ? typeText(type).replace(/\bDateTime(Offset)?\b/, "long") : null;
     if (custom) this.model.addGap({ at, kind: "converter", source: custom, rule });
-    if (custom || this.model.isConverted(type)) {
+    const isZeroList = !custom && initial === undefined && this.model.isListed(type);
+    if (!isZeroList && (custom || this.model.isConverted(type))) {
       const isNull = initial === undefined && (isReference(type) || type.name === "?");
       initial = isNull ? null : { $unknown: "what the converter writes" };
     } else if (isComputed && member.writable) initial = { $unknown: "what the getter returns" };

@@ -55,6 +55,10 @@ export class Describer implements Describing {
     return !!this.converterOf(type.name === "?" ? type.args[0] : type);
   }
 
+  isListed(type: Resolved): boolean {
+    return !!this.converterOf(type)?.length;
+  }
+
   private converterOf(type: Resolved): Converter | undefined {
     const own = isDeclared(type) ? converterIn(this.constants.bodyOf(type).attributes).custom : undefined;
     return own ? { source: own, rule: null } : this.circumstances.converters.get(typeText(type));

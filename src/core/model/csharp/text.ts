@@ -6,8 +6,12 @@ export interface Source {
 }
 
 /** Without Unity's editor scripts and any copy of Newtonsoft's source, which would pass for the game's classes and settings. */
-export const gameCodeIn = (sources: readonly Source[]): Source[] =>
-  sources.filter(({ path, text }) => !/(^|\/)Editor\//.test(path) && !/^\s*namespace Newtonsoft\./m.test(text));
+export function gameCodeIn(sources: readonly Source[]): Source[] {
+  const isUnity = sources.some(({ text }) => /\bUnity(Engine|Editor)\b/.test(text));
+  return sources.filter(
+    ({ path, text }) => !(isUnity && /(^|\/)Editor\//.test(path)) && !/^\s*namespace Newtonsoft\./m.test(text),
+  );
+}
 
 const STRING_OR_COMMENT = /(?:@\$?|\$@)"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|\/\/.*|\/\*[\s\S]*?\*\//g;
 

@@ -7,14 +7,15 @@ import type { OwnConverter } from "./hints";
 
 /** What a converter may call and still do no more than pass numbers on. */
 const PLAIN_CALL =
-  /^(Write\w*|Read\w*|CanConvert|Load|Parse|Value|(To|From)Object|ToSingle|Des?erialize|Serialize|Add|J[A-Z]\w+|\w*Exception|typeof|nameof|if|while|switch|for|return|default|Is\w+)$/;
+  /^(Write\w*|Read\w*|CanConvert|Load|Parse|Value|(To|From)Object|ToSingle|(Des|S)erialize(Object)?|(Try)?Get(Value|Type)|Equals|foreach|Add|J[A-Z]\w+|\w*Exception|typeof|nameof|if|while|switch|for|return|default|Is\w+)$/;
 const CALL = /(\w+)\s*(?:<[\w\s,.?[\]]*>)?\s*\(/g;
 const ARITHMETIC = /[*/%]|\w\s*-\s*\w|[(=,]\s*-|\((?:double|decimal)\)\s*\w+\.\w+\s*[),;]/;
 
-function passesNumbersOn({ code }: OwnConverter, maths: ReadonlySet<string>): boolean {
-  const bare = code.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+function passesNumbersOn({ name: own, code }: OwnConverter, maths: ReadonlySet<string>): boolean {
+  const bare = code.replace(/"(?:[^"\\]|\\.)*"/g, '""').replaceAll(".ToString()", "");
   return (
-    !ARITHMETIC.test(bare) && [...bare.matchAll(CALL)].every(([, name]) => maths.has(name) || PLAIN_CALL.test(name))
+    !ARITHMETIC.test(bare) &&
+    [...bare.matchAll(CALL)].every(([, name]) => name === own || maths.has(name) || PLAIN_CALL.test(name))
   );
 }
 

@@ -100,6 +100,7 @@ export function heldFrom(declared: Shape, initial: Initial | undefined, run: Run
   }
   if (initial === undefined || initial === null) {
     if (canBeNull(declared)) return NULL_VALUE;
+    if (declared.kind === "list") return heldFrom(declared, Array(declared.length).fill(0), run, place);
     return heldFrom(declared, declared.kind === "class" ? {} : (ZEROS[declared.name] ?? 0), run, place);
   }
   const shape = withoutNullable(declared);

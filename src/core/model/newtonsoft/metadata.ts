@@ -75,10 +75,10 @@ export function typeNameOf(shape: Shape, run: Run): string | undefined {
       return generic("Nullable", [shape.inner]);
     case "list":
     case "map": {
-      if (shape.typeName) return shape.typeName;
+      if (shape.typeName || (shape.kind === "list" && shape.length)) return shape.typeName;
       if (isArrayName(shape.base)) {
         let { item } = shape;
-        while (item.kind === "list" && item.isRow) item = item.item;
+        while (item.kind === "list" && item.isRow && !item.length) item = item.item;
         return typeNameOf(item, run)?.replace(/, [^,]*$/, `${shape.base}$&`);
       }
       const base = shape.createdAs ?? shape.base;

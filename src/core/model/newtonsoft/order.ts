@@ -15,6 +15,10 @@ function identityOf(loader: Loading, declared: Shape, held: Held): unknown {
   if (held.kind === "int") return held.text;
   if (held.kind === "text") return `"${shape.name === "DateTime" ? held.text.replace(/Z$/, "") : held.text}`;
   if (held.kind === "float") return held.value === 0 ? "0" : Object.values(decimalOf(held.text)).join();
+  if (shape.kind === "list" && shape.length) {
+    const list = loader.opened(shape, held, Place.ROOT);
+    return list.kind === "items" ? list.items.map((item) => identityOf(loader, shape.item, item)).join() : held;
+  }
   if (shape.kind !== "class" || !(isStruct(shape) || shape.entry.equality)) return held;
   const instance = loader.opened(shape, held, Place.ROOT);
   if (instance.kind !== "instance") return held;

@@ -1,4 +1,5 @@
 import { attempt, counted, type Problem, SaveError } from "../../../problem";
+import type { Type } from "../../../value/type";
 import { oncePerBuffer } from "../../once";
 import { type GodotVersion, VARIANT_TYPES } from "../variants";
 import { BinaryScanner } from "./scan";
@@ -20,13 +21,18 @@ function isRecord(bytes: Buffer, offset: number): boolean {
   return length >= 4 && length % 4 === 0 && length < 2 ** 29 && isHeader(bytes, offset + 4);
 }
 
+const isContainerType = (type?: Type): boolean => type?.base === "Dictionary" || type?.base === "Array";
+
 const PICTURE = /^(\x89PNG|\xff\xd8\xff|RIFF)/;
 
 /** One or two numbers at the very end, or a picture after its length. A cut would seldom fall just there. */
 function isRawField(bytes: Buffer, offset: number): boolean {
   const left = bytes.length - offset;
   if (left > 8) return PICTURE.test(bytes.toString("latin1", offset + 4, offset + 8));
-  return left % 4 === 0 && bytes.readUInt32LE(offset) !== left - 4;
+  const opensContainer = ([3, 4] as const).some((version) =>
+    isContainerType(VARIANT_TYPES[version][bytes[offset + 4]]),
+  );
+  return left % 4 === 0 && !opensContainer && bytes.readUInt32LE(offset) !== left - 4;
 }
 
 /** The checked values of a file: one as `var_to_bytes` gives it, or any number, each after its length, as `store_var` does. */
@@ -153,8 +159,7 @@ export class Framing {
   }
 
   private fit(bytes: Buffer, version: GodotVersion): { explained: number; entries: number; isContainer: boolean } {
-    const base = VARIANT_TYPES[version][bytes[this.hasLengths ? 4 : 0]]?.base;
-    const isContainer = base === "Dictionary" || base === "Array";
+    const isContainer = isContainerType(VARIANT_TYPES[version][bytes[this.hasLengths ? 4 : 0]]);
     const frames = attempt(() => this.scan[version](bytes));
     if (frames instanceof SaveError) {
       // Damage to a container says more than a maths type that fits the first few bytes by chance.
