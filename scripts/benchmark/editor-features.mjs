@@ -18,7 +18,7 @@ function projectFor(shapes) {
 }
 
 /** Rows of milliseconds by size. */
-export async function measureEditorFeatures(sizes, seed, only) {
+export async function measureEditorFeatures(sizes, seed, only, features) {
   const cases = casesOf(sizes, only);
   const rows = {};
   for (const key of new Set(cases.map((each) => each.key))) {
@@ -28,7 +28,7 @@ export async function measureEditorFeatures(sizes, seed, only) {
       for (const [index, shape] of [{ ...own[0], megabytes: 0.01 }, ...own].entries()) {
         const save = Buffer.from(await shape.make(shape.megabytes * 1e6, seed));
         const trial = new Trial(code, path, index);
-        for await (const [feature, time] of trial.features(shape, save)) {
+        for await (const [feature, time] of trial.features(shape, save, features)) {
           const row = `${shape.name}: ${feature}`;
           if (index) rows[row] = { ...rows[row], [`${shape.megabytes} MB`]: time };
         }
@@ -45,33 +45,53 @@ class Trial {
     Object.assign(this, { code, path, number, page: code.page, view: code.webview() });
   }
 
-  /** All on the plain shapes, and opening and saving on wrappers. */
-  async *features(shape, save) {
-    const { gold, megabytes, isWrapper } = shape;
-    const { code, page, view } = this;
+  /** Opening and saving on every shape, and on the plain ones whatever else is `wanted`. */
+  async *features(shape, save, wanted) {
+    const { code } = this;
     const file = `shape${this.number}.sav`;
     writeFileSync(this.path(file), save);
     yield ["open", await timeFromClick(code, file, firstRow(code))];
     await valuesChecked(code);
-    yield ["save", await this.editAndSave(gold)];
-    if (isWrapper) return;
+    yield ["save", await this.editAndSave(shape.gold)];
+    if (shape.isWrapper) return;
     await valuesChecked(code);
-    const find = view.getByRole("textbox", { name: "Find keys and values" });
-    yield ["find", await this.timed(() => find.fill("1771"), view.locator(".count", { hasText: /of|No results/ }))];
-    await find.fill("");
-    writeFileSync(this.path(`${file}.bak`), save);
-    await view.getByRole("button", { name: /^Compare/ }).click();
-    yield ["compare", await this.timed(() => code.pick(`${file}.bak`), page.locator(".monaco-diff-editor .view-line"))];
-    await code.palette("View: Close Editor");
-    if (megabytes <= MAX_TEXT_MEGABYTES) {
-      const lines = page.locator(".editor-group-container.active .view-line");
-      yield ["JSON view", await this.timed(() => this.click("Edit as JSON"), lines)];
-      await code.palette("View: Close Editor");
-    }
-    yield ["sizes", await this.timed(() => this.click("Sizes"), view.locator(".tile"))];
-    yield ["salvage", await this.salvage(save)];
+    const features = {
+      find: () => this.find(),
+      compare: () => this.compare(file, save),
+      ...(shape.megabytes <= MAX_TEXT_MEGABYTES && { "JSON view": () => this.showJson() }),
+      sizes: () => this.timed(() => this.click("Sizes"), this.view.locator(".tile")),
+      salvage: () => this.salvage(save),
+    };
     for (const kind of kindsFor(shape))
-      yield [`migrate by ${kind}`, await this.migrate(`${kind}-${slugOf(shape)}`, save)];
+      features[`migrate by ${kind}`] = () => this.migrate(`${kind}-${slugOf(shape)}`, save);
+    for (const [name, measure] of Object.entries(features)) if (wanted.test(name)) yield [name, await measure()];
+  }
+
+  async find() {
+    const box = this.view.getByRole("textbox", { name: "Find keys and values" });
+    const time = await this.timed(() => box.fill("1771"), this.view.locator(".count", { hasText: /of|No results/ }));
+    await box.fill("");
+    return time;
+  }
+
+  async compare(file, save) {
+    writeFileSync(this.path(`${file}.bak`), save);
+    await this.view.getByRole("button", { name: /^Compare/ }).click();
+    const time = await this.timed(
+      () => this.code.pick(`${file}.bak`),
+      this.page.locator(".monaco-diff-editor .view-line"),
+    );
+    await this.code.palette("View: Close Editor");
+    return time;
+  }
+
+  async showJson() {
+    const time = await this.timed(
+      () => this.click("Edit as JSON"),
+      this.page.locator(".editor-group-container.active .view-line"),
+    );
+    await this.code.palette("View: Close Editor");
+    return time;
   }
 
   click(name) {

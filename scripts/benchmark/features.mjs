@@ -38,14 +38,14 @@ function appliesTo({ name, isWrapper, item }, command) {
 }
 
 /** Rows of milliseconds by size. A run that fails or passes the limit is NaN. */
-export async function measureFeatures(sizes, seed, only) {
+export async function measureFeatures(sizes, seed, only, features) {
   const folder = join(FOLDER, "features");
   const rows = {};
   for (const shape of casesOf(sizes, only)) {
     mkdirSync(join(folder, "steps"), { recursive: true });
     await writeFiles(folder, shape, seed);
     for (const [command, args] of Object.entries(commandsFor(shape))) {
-      if (!appliesTo(shape, command)) continue;
+      if (!appliesTo(shape, command) || !features.test(command)) continue;
       const row = `${shape.name}: ${command}`;
       rows[row] = { ...rows[row], [`${shape.megabytes} MB`]: await timed(folder, command, args, shape.key) };
     }

@@ -1,9 +1,9 @@
-// npm run benchmark -- [PART] [SEED] [SHAPES] [SIZES]. Every ratio is of two times measured in this run.
+// npm run benchmark -- [PART] [SEED] [SHAPES] [SIZES] [FEATURES]. Every ratio is of two times measured in this run.
 import { cpus } from "node:os";
 import { buildPackage, fail, run } from "../setup.mjs";
 
-const [part = "all", seed = "1", shapes = ".", sizes = "0.01,1,10,100"] = process.argv.slice(2);
-const [ONLY, SIZES] = [new RegExp(shapes), sizes.split(",").map(Number)];
+const [part = "all", seed = "1", shapes = ".", sizes = "0.01,1,10,100", features = "."] = process.argv.slice(2);
+const [ONLY, SIZES, FEATURES] = [new RegExp(shapes), sizes.split(",").map(Number), new RegExp(features)];
 
 function show(title, rows) {
   const rounded = (row) =>
@@ -42,17 +42,17 @@ const PARTS = {
     show("Saves of 100 KB, migrated by patch. Above 1, Savewright is faster.", await measureMigration(1000, seed));
   },
   async features() {
-    show("Each command, in ms.", await (await import("./features.mjs")).measureFeatures(SIZES, seed, ONLY));
+    show("Each command, in ms.", await (await import("./features.mjs")).measureFeatures(SIZES, seed, ONLY, FEATURES));
   },
   async "editor-features"() {
     const { measureEditorFeatures } = await import("./editor-features.mjs");
-    show("Each feature of the editor, in ms.", await measureEditorFeatures(SIZES, seed, ONLY));
+    show("Each feature of the editor, in ms.", await measureEditorFeatures(SIZES, seed, ONLY, FEATURES));
   },
 };
 
 if (part === "all") {
   // A process each, or the memory of one part would count towards the next.
-  for (const each of Object.keys(PARTS)) run(process.execPath, [process.argv[1], each, seed, shapes, sizes]);
+  for (const each of Object.keys(PARTS)) run(process.execPath, [process.argv[1], each, seed, shapes, sizes, features]);
 } else {
   if (!PARTS[part]) fail(`The parts are ${Object.keys(PARTS).join(", ")}.`);
   buildPackage();

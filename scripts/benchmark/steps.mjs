@@ -25,7 +25,7 @@ export function scriptFor(shape) {
   const [list, inside] = shape.each?.split("/*") ?? [];
   const number = `all[key]${member(inside ?? "")}`;
   const code = shape.each
-    ? `const all = save${member(list)}; for (const key in all) if (${number} >= 0) ${number.replaceAll("?.", "")} += 1;`
+    ? `const all = save${member(list)}; for (const key of Array.isArray(all) ? all.keys() : Object.keys(all)) if (${number} >= 0) ${number.replaceAll("?.", "")} += 1;`
     : "save.world += '.';";
   return { [`steps/${slugOf(shape)}.js`]: `export default (save) => { ${code} }` };
 }
