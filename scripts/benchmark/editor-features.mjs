@@ -3,7 +3,7 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { firstRow, goTo, inWorkbench, timeFromClick, valuesChecked } from "./driver.mjs";
 import { milliseconds } from "./saves.mjs";
-import { casesOf } from "./shapes.mjs";
+import { casesOf, cutOf } from "./shapes.mjs";
 import { entryFor, kindsFor, LIMIT_SECONDS, scriptFor, slugOf } from "./steps.mjs";
 
 /** VS Code opens no more than 50 MB of text, so the JSON view refuses more than about 15 MB of save. */
@@ -138,7 +138,7 @@ class Trial {
 
   async salvage(save) {
     const file = `cut${this.number}.sav`;
-    writeFileSync(this.path(file), save.subarray(0, save.length >> 1));
+    writeFileSync(this.path(file), cutOf(save));
     writeFileSync(this.path(`${file}.bak`), save);
     await timeFromClick(this.code, file, () => this.view.getByRole("button", { name: "Salvage…" }).waitFor());
     return this.timed(() => this.click("Salvage…"), this.tab("salvaged"));

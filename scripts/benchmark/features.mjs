@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { FOLDER, milliseconds } from "./saves.mjs";
-import { casesOf } from "./shapes.mjs";
+import { casesOf, cutOf } from "./shapes.mjs";
 import { entryFor, kindsFor, LIMIT_SECONDS, scriptFor } from "./steps.mjs";
 
 const CLI = resolve("dist", "cli.js");
@@ -63,7 +63,7 @@ async function writeFiles(folder, shape, seed) {
   ]);
   const files = {
     save,
-    cut: save.subarray(0, save.length >> 1),
+    cut: cutOf(save),
     "long.json": JSON.stringify(longPatch.flat()),
     ...scriptFor(shape),
     ...Object.fromEntries(

@@ -163,3 +163,9 @@ export function casesOf(sizes, only) {
       sizes.map((megabytes) => ({ gold: "/gold", each: "/world/*/id", key: "", ...shape, name, megabytes })),
     );
 }
+
+/** About half of a save. Cut after a whole entry, one that is made of lines would be a good save. */
+export function cutOf(save) {
+  const half = save.subarray(0, save.length >> 1);
+  return /\}\n?\w*$/.test(half.subarray(-20).toString()) ? half.subarray(0, -20) : half;
+}

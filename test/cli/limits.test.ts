@@ -39,7 +39,7 @@ test.each([
     "a count that claims gigabytes",
     "a.sav",
     () => words(16, 28, 2 ** 31 - 1, 0, 0),
-    /needs [\d,]+ bytes but only/,
+    /needs [\d,]+ bytes but has only/,
     150,
   ],
   [

@@ -82,7 +82,7 @@ describe("binary data", () => {
 
   test.each([28, 27, 29, 31, 34, 4])("a count of type %i is checked against the bytes left", async (type) => {
     await expect(openIn("godot-bytes", words(type, 0x7ffffff0, 0))).rejects.toThrow(
-      /needs [\d,]+ bytes but only 4 remain/,
+      /needs [\d,]+ bytes but has only 4 bytes/,
     );
   });
 

@@ -244,9 +244,9 @@ export class BinaryScanner {
 
   cutShort(what: string, offset: number, size: number): SaveError {
     const left = Math.max(0, this.limit - offset);
-    return new Damage(`${what} needs ${counted(size, "byte")} but only ${left} remain`, CUT_REMEDY, { offset }).of(
-      "cut",
-    );
+    return new Damage(`${what} needs ${counted(size, "byte")} but has only ${counted(left, "byte")}`, CUT_REMEDY, {
+      offset,
+    }).of("cut");
   }
 
   private damaged(reason: string, offset: number): SaveError {
