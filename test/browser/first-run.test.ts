@@ -29,12 +29,17 @@ test("with no game, the Saves view says what to do", async () => {
   await ui.screenshot("welcome");
 });
 
-test("the walkthrough leads from a sample save to a migration", async () => {
+test("the walkthrough leads from a sample save to a migration", async ({ task }) => {
   const { page } = ui.code;
   await ui.command("Welcome: Open Walkthrough...");
   await ui.pick("Get Started with Savewright");
+  // A retry finds the steps ticked off and the sample edited.
+  await page
+    .locator(".getting-started-step", { hasText: "Edit a save" })
+    .getByText("Edit a save", { exact: true })
+    .click();
   await page.getByRole("button", { name: "Open a Sample Save" }).click();
-  await ui.set("/body/gold", "999");
+  await ui.set("/body/gold", String(999 - (task.result?.retryCount ?? 0)));
   await ui.save();
   await ui.screenshot("walkthrough");
   await page.locator(".getting-started-step", { hasText: "Migrate an old save" }).click();
@@ -42,5 +47,14 @@ test("the walkthrough leads from a sample save to a migration", async () => {
   await ui.text(ui.activeTab).toContain("slot_1.json");
   await ui.click("Migrate to Next Version");
   await ui.text(ui.activeTab).toContain("slot_1.v2.json");
-  await ui.text(ui.view.locator("header")).toMatch(/Version 2[\s\S]*Checksum matches/);
+  // It opens in the active group, which may still be the walkthrough's, and then the old save stays in sight.
+  const headerOf = (index) =>
+    ui.code
+      .webview(index)
+      .locator("header")
+      .innerText({ timeout: 500 })
+      .catch(() => "");
+  await expect
+    .poll(() => Promise.all([0, 1].map(headerOf)))
+    .toContainEqual(expect.stringMatching(/Version 2[\s\S]*Checksum matches/));
 });
