@@ -153,12 +153,12 @@ function changedRecordSizes({ root }: Document, after: Document): number[] {
 }
 
 function sizeAmongValues(before: Document, after: Document, sizes: number[]): string | undefined {
+  if (!before.inner.length && before.root.type !== RECORDS) return undefined;
   const named = [...sizes, ...changedRecordSizes(before, after)];
   const isInside = (place: Place): boolean => before.inner.some(({ path }) => startsWith(place.segments, path));
   for (const [place, number] of keptNumbers(before.root, after.root)) {
     const isBesideDocument = before.inner.length > 0 && number >= MIN_UNNAMED && sizes.includes(number);
-    const isNamed =
-      SIZE_NAME.test(place.segment) && named.includes(number) && (before.inner.length || before.root.type === RECORDS);
+    const isNamed = SIZE_NAME.test(place.segment) && named.includes(number);
     if ((isBesideDocument || isNamed) && !isInside(place)) return place.path;
   }
   return undefined;
@@ -176,12 +176,9 @@ function staleCount(before: Document, after: Document): string | undefined {
   const holdsCount = (bytes: Buffer): boolean =>
     statesAny(bytes, counts) || (!isText(bytes) && counts.some((count) => count < 256 && bytes.includes(count)));
   if (headers.some(holdsCount)) return `The header or trailer ${message}`;
+  if (before.root.type !== RECORDS) return undefined;
   for (const [place, number] of keptNumbers(before.root, after.root))
-    if (
-      counts.includes(number) &&
-      (place.segments.length === 1 || /count|num|total|^n$/i.test(place.segment)) &&
-      before.root.type === RECORDS
-    )
+    if (counts.includes(number) && (place.segments.length === 1 || /count|num|total|^n$/i.test(place.segment)))
       return `${place.path} ${message}`;
   return undefined;
 }

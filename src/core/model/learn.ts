@@ -55,7 +55,8 @@ export async function learn(lesson: Lesson): Promise<Learned> {
   const { runtime: wanted = "mono", saves } = lesson;
   const { file, symbols } = withOpenSymbols(lesson, await csharpParser(lesson.loadWasm));
   const hashed = findHashedText(file, lesson, wanted);
-  const model = parseModel(JSON.parse(JSON.stringify(file)));
+  const stored: ModelFile = JSON.parse(JSON.stringify(file));
+  const model = parseModel(stored);
   const results = saves.map((save) =>
     [wanted, otherThan(wanted)].filter((runtime) => verifies(model, runtime, save, hashed)),
   );
@@ -65,7 +66,7 @@ export async function learn(lesson: Lesson): Promise<Learned> {
     return result.readable ? result.firstDifference() : result.problem;
   };
   return {
-    file: JSON.parse(JSON.stringify(file)),
+    file: stored,
     hashed,
     symbols,
     outcomes: results.map(([verifiesOn], index) => ({

@@ -18,7 +18,7 @@ function hashOf(identity: string): number {
   return hash;
 }
 
-/** For many keys. A Map would keep every one as a string, take five times as long, and fail at 16 million. */
+/** For many keys. A Map would keep every one as a string, take longer, and fail at 16 million. */
 export class HashedPositions implements Positions {
   /** Pairs of a hash and a position plus one. */
   private readonly cells: Int32Array;
